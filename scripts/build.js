@@ -1,0 +1,34 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Every command loads these. Bundled, they cost a fraction of what resolving them at start-up does. */
+const INLINED = ['valibot', 'stemmer', 'env-paths', 'fastest-levenshtein'];
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  charset: 'utf8',
+  loader: { '.md': 'text' },
+  external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  define: { 'process.env.npm_package_version': JSON.stringify(version) },
+  metafile: true,
+  logLevel: 'warning',
+});
+
+const bundled = new Set(Object.keys(metafile.inputs).map((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]));
+const notices = [...bundled]
+  .filter((folder) => folder && existsSync(folder))
+  .flatMap((folder) =>
+    readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isFile() && /^(licen[sc]e|notice)/i.test(entry.name))
+      .map((entry) => `${folder.split('node_modules/').at(-1)}\n\n${readFileSync(`${folder}/${entry.name}`, 'utf8')}`),
+  );
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices.join('\n\n'));

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+/** Prompts are Markdown files that the build inlines as text; tests import them the same way. */
+const markdownAsText = {
+  name: 'markdown-as-text',
+  load: (id: string) => (id.endsWith('.md') ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))}` : null),
+};
+
+const NEEDS_PROGRAMS = '**/*.programs.test.ts';
+const NEEDS_CLIENTS = '**/*.clients.test.ts';
+
+const project = (name: string, include: string[], exclude: string[], testTimeout: number) => ({
+  plugins: [markdownAsText],
+  test: {
+    name,
+    include,
+    exclude: ['**/node_modules/**', ...exclude],
+    testTimeout,
+    hookTimeout: testTimeout,
+    setupFiles: ['test/isolate.ts'],
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('main', ['{src,test}/**/*.test.ts'], [NEEDS_PROGRAMS, NEEDS_CLIENTS], 120_000),
+      project('programs', [NEEDS_PROGRAMS], [], 600_000),
+    ],
+  },
+});
