@@ -1,0 +1,62 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import which from 'which';
+import { WikiError } from '../errors.js';
+import { oneLine, shorten } from '../markdown/inline.js';
+
+/** Something outside the package that the person installs. */
+export interface Program {
+  command: string;
+  howToGet: string;
+}
+
+export interface ProgramRun {
+  failed: boolean;
+  stdout: string;
+  /** The end of what it wrote to standard error, else how it ended. */
+  complaint: string;
+}
+
+const COMPLAINT_LINES = 3;
+const COMPLAINT_LENGTH = 400;
+
+export async function isInstalled({ command }: Program): Promise<boolean> {
+  return (await which(command, { nothrow: true })) !== null;
+}
+
+export async function locate({ command, howToGet }: Program): Promise<string> {
+  const path = await which(command, { nothrow: true });
+  if (!path) throw new WikiError('missing-program', `${command} is not installed, or is not on the PATH.`, howToGet);
+  return path;
+}
+
+export function complaintOf(ending: { stderr: string; exitCode?: number; signal?: string; code?: string }): string {
+  const lastLines = oneLine(ending.stderr.trim().split('\n').slice(-COMPLAINT_LINES).join(' ')).replace(/\.$/, '');
+  return (
+    shorten(lastLines, COMPLAINT_LENGTH) || `it ended with ${ending.signal ?? ending.code ?? `code ${ending.exitCode}`}`
+  );
+}
+
+/** Runs a program without a shell and closes its input. Throws only if it is missing or `signal` stops it. */
+export async function run(
+  program: Program,
+  args: string[],
+  options: { cwd?: string; input?: string; env?: NodeJS.ProcessEnv; signal?: AbortSignal },
+): Promise<ProgramRun> {
+  const { signal, input = '', ...place } = options;
+  const result = await execa(await locate(program), args, { ...place, input, cancelSignal: signal, reject: false });
+  signal?.throwIfAborted();
+  return { failed: result.failed, stdout: result.stdout, complaint: complaintOf(result) };
+}
+
+/** Lends an empty folder that only this user can read, outside every vault. */
+export async function inScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), 'llmwiki-'));
+  try {
+    return await work(folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
