@@ -1,0 +1,94 @@
+import { type Block, blockText, parseBlocks } from '../../markdown/blocks.js';
+import { oneLine, plainText } from '../../markdown/inline.js';
+import { readTurn } from './speech.js';
+
+export interface Section {
+  heading: string;
+  depth: number;
+  parent: Section | undefined;
+}
+
+/** A paragraph, list item, table row, code block or turn of speech. */
+export interface Passage {
+  block: Block;
+  markdown: string;
+  /** What a reader sees of it. */
+  text: string;
+  section: Section;
+  /** For a table row, its cells and those of the table's header. */
+  table?: { cells: string[]; header: string[] };
+}
+
+/** A line that was wrapped by an editor is longer than this. */
+const SHORT_LINE = 50;
+const FULL_STOP = /[.!?。！？]["'”’)*_]*$/;
+/** A line such as "Decisions:" or "**Decisions**" does a heading's work in plain text. */
+const LABEL_LINE =
+  /^(?:\*\*[^*.!?]{1,60}\*\*:?|[^\s:]{1,20}(?: [^\s:]{1,20}){0,2}:|\[[가-힣 ]{2,20}\]|[■□▶◆] ?.{2,20})$/;
+const LABEL_DEPTH = 7;
+
+function seen(markdown: string): string {
+  return oneLine(plainText(markdown));
+}
+
+/** People type one statement to a line, with no mark between them; Markdown makes one paragraph of those. */
+function unwrappedLines(body: string, block: Block): string[] {
+  const lines = body
+    .slice(block.textStart, block.end)
+    .split('\n')
+    .map((line) => (block.quoted ? line.replace(/^[\s>]+/, '') : line).trim());
+  const punctuated = lines.some((line) => FULL_STOP.test(line));
+  const groups: string[][] = [];
+  let before = '';
+  for (const line of lines) {
+    const turn = readTurn(plainText(line.slice(0, 80)));
+    const opens =
+      turn.timed || (turn.speaker && /^\P{Ll}/u.test(line)) || /^[•·○※]/.test(line) || LABEL_LINE.test(line);
+    const ended = /[다함음됨임요]$|^\[!/.test(before) || LABEL_LINE.test(before);
+    const unfinished =
+      FULL_STOP.test(before) || /(?:,|\b(?:the|an?|of|and|to|in|by|with|for|from|on|at))$/.test(before);
+    const fresh =
+      !unfinished && /^\P{Ll}/u.test(line) && (!punctuated || (before.length < SHORT_LINE && /^\p{Lu}/u.test(line)));
+    const group = groups.at(-1);
+    if (!group || opens || ended || fresh) groups.push([line]);
+    else group.push(line);
+    before = line;
+  }
+  return groups.map((group) => group.join(' '));
+}
+
+function cellsOf(row: string): string[] {
+  return row
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/)
+    .map(seen);
+}
+
+export function readPassages(body: string): Passage[] {
+  const passages: Passage[] = [];
+  let section: Section = { heading: '', depth: 0, parent: undefined };
+  let header: string[] | undefined;
+  const enter = (heading: string, depth: number): void => {
+    let parent = section;
+    while (parent.parent && parent.depth >= depth) parent = parent.parent;
+    section = { heading: seen(heading).replace(/^\d+(?:\.\d+)*[.)]? |^[[■□▶◆] ?|[\]:]$/g, ''), depth, parent };
+  };
+  for (const block of parseBlocks(body)) {
+    if (block.kind !== 'row' && block.marker !== '|') header = undefined;
+    if (block.kind === 'heading') enter(blockText(body, block), block.depth);
+    else if (block.kind === 'code')
+      passages.push({ block, markdown: body.slice(block.start, block.end), text: '', section });
+    else if (block.kind === 'row') {
+      const markdown = blockText(body, block);
+      const cells = cellsOf(markdown);
+      if (header) passages.push({ block, markdown, text: cells.join(' | '), section, table: { cells, header } });
+      header ??= cells;
+    } else if (block.kind === 'item' || block.kind === 'paragraph') {
+      for (const markdown of block.kind === 'item' ? [blockText(body, block)] : unwrappedLines(body, block)) {
+        if (block.kind === 'paragraph' && LABEL_LINE.test(markdown)) enter(markdown, LABEL_DEPTH);
+        else passages.push({ block, markdown, text: seen(markdown), section });
+      }
+    }
+  }
+  return passages;
+}
