@@ -15,7 +15,7 @@ export interface Program {
 export interface ProgramRun {
   failed: boolean;
   stdout: string;
-  /** The end of what it wrote to standard error, else how it ended. */
+  /** Its error lines, else the end of what it wrote to standard error, else how it ended. */
   complaint: string;
 }
 
@@ -33,9 +33,11 @@ export async function locate({ command, howToGet }: Program): Promise<string> {
 }
 
 export function complaintOf(ending: { stderr: string; exitCode?: number; signal?: string; code?: string }): string {
-  const lastLines = oneLine(ending.stderr.trim().split('\n').slice(-COMPLAINT_LINES).join(' ')).replace(/\.$/, '');
+  const lines = ending.stderr.trim().split('\n');
+  const errors = lines.filter((line) => /^error\b/i.test(line));
+  const said = oneLine((errors.length > 0 ? errors : lines).slice(-COMPLAINT_LINES).join(' ')).replace(/\.$/, '');
   return (
-    shorten(lastLines, COMPLAINT_LENGTH) || `it ended with ${ending.signal ?? ending.code ?? `code ${ending.exitCode}`}`
+    shorten(said, COMPLAINT_LENGTH) || `it ended with ${ending.signal ?? ending.code ?? `code ${ending.exitCode}`}`
   );
 }
 

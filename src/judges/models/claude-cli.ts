@@ -66,11 +66,11 @@ function replyIn({ stdout, complaint }: ProgramRun, name: string): Reply {
     outputTokens: usage.output_tokens,
   };
   if (outcome.structured_output) return { text: JSON.stringify(outcome.structured_output), ending: 'finished', tokens };
-  if (outcome.stop_reason === 'max_tokens') return { text: '', ending: 'cut-off', tokens };
   if (outcome.stop_reason === 'refusal') return { text: '', ending: 'refused', tokens };
   if (!outcome.is_error) return { text: result, ending: 'finished', tokens };
+  if (/output token maximum/.test(result)) return { text: '', ending: 'cut-off', tokens };
   if (status) throw httpFailure(name, status, refusalReason(status, result, process.env.ANTHROPIC_API_KEY), SIGN_IN);
-  const problem = `${name} failed: ${result || subtype}.`;
+  const problem = `${name} failed: ${result.replace(/\.$/, '') || subtype}.`;
   // A run that spent nothing never reached the model, as when nobody is signed in.
   throw tokens.inputTokens > 0 ? new FailedCall(problem, tokens) : new WikiError('model', problem, SIGN_IN);
 }

@@ -12,7 +12,16 @@ const CODEX: Program = { command: 'codex', howToGet: 'Install the Codex CLI, or 
 const SIGN_IN = 'Check that `codex` works in a terminal.';
 
 /** Even in a read-only sandbox, a source could talk a model with these into reading the person's files. */
-const FEATURES_OFF = ['hooks', 'plugins', 'apps', 'shell_tool', 'view_image', 'multi_agent', 'image_generation'];
+const FEATURES_OFF = [
+  'hooks',
+  'plugins',
+  'apps',
+  'shell_tool',
+  'view_image',
+  'multi_agent',
+  'image_generation',
+  'goals',
+];
 /** The person's configuration is skipped because it holds the MCP servers that could call llmwiki again. */
 const ISOLATION = [
   '--ignore-user-config',
@@ -46,11 +55,11 @@ function replyIn({ stdout, complaint }: ProgramRun, name: string): Reply {
   const usage = lastEvent(stdout, COMPLETED)?.usage;
   const tokens = { inputTokens: usage?.input_tokens ?? 0, outputTokens: usage?.output_tokens ?? 0 };
   if (usage) return { text: lastEvent(stdout, MESSAGE)?.item.text ?? '', ending: 'finished', tokens };
-  // Codex tells the cause only in words.
+  // Codex tells the cause only in words, and for a bad request it gives the server's reply as it came.
   const problem = lastEvent(stdout, FAILED)?.error.message ?? complaint;
   if (/max_output_tokens|context window/.test(problem)) return { text: '', ending: 'cut-off', tokens };
   if (/content_filter/.test(problem)) return { text: '', ending: 'refused', tokens };
-  const status = Number(/\bstatus:? (\d{3})\b/.exec(problem)?.[1]);
+  const status = problem.startsWith('{') ? 400 : Number(/\bstatus:? (\d{3})\b/.exec(problem)?.[1]);
   if (status) throw httpFailure(name, status, refusalReason(status, problem, process.env.CODEX_API_KEY), SIGN_IN);
   throw new WikiError('model', `${name} failed: ${problem.replace(/\.$/, '')}.`, SIGN_IN);
 }
