@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -22,6 +22,10 @@ const { metafile } = await build({
   metafile: true,
   logLevel: 'warning',
 });
+
+// The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.
+for (const folder of ['cmaps', 'wasm'])
+  cpSync(`node_modules/pdfjs-dist/${folder}`, `dist/pdfjs/${folder}`, { recursive: true });
 
 const bundled = new Set(Object.keys(metafile.inputs).map((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]));
 const notices = [...bundled]

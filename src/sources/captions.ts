@@ -1,0 +1,98 @@
+import { DomUtils, parseDocument } from 'htmlparser2';
+import { oneLine } from '../markdown/inline.js';
+import { type Converted, counted, damaged, type SourceFile } from './converted.js';
+import { decodeText } from './decode.js';
+import { type Cue, timedParagraphs } from './timed-text.js';
+
+interface Caption extends Omit<Cue, 'text'> {
+  lines: string[];
+}
+
+const TIME = String.raw`((?:\d{1,3}:)?\d\d?:\d\d?)(?:[.,:](\d{1,3}))?`;
+const TIMING = new RegExp(`^${TIME}\\s*-{1,2}>\\s*${TIME}`);
+const VOICE = /<v(?:\.[^\s<>]*)?\s([^<>]*)>/i;
+const STYLING = /<\/?(?:[biucv]|font|ruby|rt|lang)(?:[\s.][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}/gi;
+/** Zoom writes the speaker in front of the words. */
+const NAMED = /^([^:.!?]{1,60}|[^:]{1,30}): (.+)/;
+const ROLLING_GAP_SECONDS = 1;
+/** The share of cues that must carry on from the one before for captions to count as rolling. */
+const ROLLING_SHARE = 0.25;
+
+export async function read(file: SourceFile): Promise<Converted[]> {
+  const { captions, strayLines } = parseCaptions(decodeText(file));
+  if (captions.length === 0) throw damaged('it has no timed captions');
+  const cues = withoutRolling(withNamedSpeakers(captions))
+    .map(({ lines, ...cue }) => ({ ...cue, text: lines.join(' ') }))
+    .filter((cue) => cue.text);
+  const notes =
+    strayLines > 0 ? [`Kept ${counted(strayLines, 'line')} without a readable time under the time before.`] : [];
+  return [{ markdown: timedParagraphs(cues), kind: 'verbal', transcript: true, notes }];
+}
+
+function seconds(time = '', fraction = '0'): number {
+  return time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0) + Number(`0.${fraction}`);
+}
+
+function spoken(markup: string): string {
+  const text = markup.replace(STYLING, '');
+  return oneLine(text.includes('&') ? DomUtils.textContent(parseDocument(text.replaceAll('<', '&lt;'))) : text);
+}
+
+/** Cues are found by their timing lines, since files add and lose the empty lines between them. */
+function parseCaptions(text: string): { captions: Caption[]; strayLines: number } {
+  const lines = text.split('\n').map((line) => line.trim());
+  const isWebVtt = text.trimStart().startsWith('WEBVTT');
+  const captions: Caption[] = [];
+  let strayLines = 0;
+  let inNote = false;
+  for (const [at, line] of lines.entries()) {
+    const timing = TIMING.exec(line);
+    const opensBlock = !lines[at - 1];
+    const caption = captions.at(-1);
+    inNote = !timing && (opensBlock ? isWebVtt && /^(?:NOTE|STYLE|REGION)(?:\s|$)/.test(line) : inNote);
+    if (timing) captions.push({ start: seconds(timing[1], timing[2]), end: seconds(timing[3], timing[4]), lines: [] });
+    if (timing || inNote || !line || !caption) continue;
+    const isNumber = /^\d+$/.test(line);
+    const timingFollows = TIMING.test(lines[at + 1] ?? '');
+    const isLabel = timingFollows && (opensBlock || isNumber);
+    if (isLabel || (isNumber && opensBlock && !lines[at + 1] && TIMING.test(lines[at + 2] ?? ''))) continue;
+    if (line.includes('-->')) strayLines++;
+    addLine(captions, caption, line);
+  }
+  return { captions, strayLines };
+}
+
+function addLine(captions: Caption[], caption: Caption, line: string): void {
+  const speaker = spoken(VOICE.exec(line)?.[1] ?? '') || caption.speaker;
+  const words = spoken(line);
+  if (speaker !== caption.speaker && caption.lines.length > 0) {
+    captions.push({ ...caption, speaker, lines: [words] });
+    return;
+  }
+  caption.speaker = speaker;
+  if (words) caption.lines.push(words);
+}
+
+/** Words before a colon are taken for a name only where most cues start that way. */
+function withNamedSpeakers(captions: Caption[]): Caption[] {
+  const names = captions.map((caption) => (caption.speaker ? null : NAMED.exec(caption.lines[0] ?? '')));
+  if (names.filter(Boolean).length * 2 <= captions.length) return captions;
+  return captions.map((caption, at) => {
+    const [, speaker, words] = names[at] ?? [];
+    return words ? { ...caption, speaker, lines: [words, ...caption.lines.slice(1)] } : caption;
+  });
+}
+
+function repeatedLines(before: Caption | undefined, caption: Caption): number {
+  if (!before || before.speaker !== caption.speaker || caption.start - before.end > ROLLING_GAP_SECONDS) return 0;
+  const count = caption.lines.indexOf(before.lines.at(-1) ?? '') + 1;
+  return before.lines.slice(-count).join('\n') === caption.lines.slice(0, count).join('\n') ? count : 0;
+}
+
+/** Rolling captions show each line again above the next. In other files a repeat was really said twice. */
+function withoutRolling(captions: Caption[]): Caption[] {
+  const repeats = captions.map((caption, at) => repeatedLines(captions[at - 1], caption));
+  const rolled = captions.filter(({ lines }, at) => repeats[at] && repeats[at] !== lines.length);
+  if (rolled.length < captions.length * ROLLING_SHARE) return captions;
+  return captions.map((caption, at) => ({ ...caption, lines: caption.lines.slice(repeats[at]) }));
+}

@@ -1,0 +1,70 @@
+import { WikiError } from '../errors.js';
+import { oneLine } from '../markdown/inline.js';
+
+export interface SourceFile {
+  name: string;
+  bytes: Uint8Array;
+  /** Where it was fetched from. */
+  url?: string;
+  /** The text encoding that the person or the server named. */
+  encoding?: string;
+}
+
+export interface Picture {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface Converted {
+  /** The body alone, without frontmatter. */
+  markdown: string;
+  title?: string;
+  author?: string;
+  /** YYYY-MM-DD */
+  published?: string;
+  url?: string;
+  kind?: 'official' | 'code' | 'normal' | 'verbal';
+  transcript?: boolean;
+  /** Names one of several documents in a file. Unique within the file. */
+  part?: string;
+  /** The Markdown refers to each as `![](name)`. */
+  pictures?: Picture[];
+  /** What was skipped or cut. */
+  notes: string[];
+}
+
+export type Reader = (file: SourceFile) => Promise<Converted[]>;
+
+export function damaged(cause: string): WikiError {
+  return new WikiError('bad-input', `It is damaged or not what its name says: ${cause}.`, 'Save or download it again.');
+}
+
+export function encrypted(): WikiError {
+  return new WikiError('bad-input', 'It is encrypted.', 'Save a copy without the password or protection and add that.');
+}
+
+/** The calendar day that a timestamp names in its own time zone. A spelling such as 01/02/2024 names none. */
+export function dayOf(timestamp: string | undefined): string | undefined {
+  const text = timestamp?.trim() ?? '';
+  const digits = /^(\d{4})[-./년] ?(\d\d?)[-./월] ?(\d\d?)/.exec(text) ?? /^(?:D:)?(\d{4})(\d\d)(\d\d)/.exec(text);
+  const words = /\b(\d\d? [a-z]{3,9}|[a-z]{3,9} \d\d?),? \d{4}\b/i.exec(text);
+  const time = digits
+    ? Date.UTC(Number(digits[1]), Number(digits[2]) - 1, Number(digits[3]))
+    : Date.parse(`${words?.[0] ?? 'none'} UTC`);
+  if (Number.isNaN(time) || (digits && new Date(time).getUTCMonth() !== Number(digits[2]) - 1)) return undefined;
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+export function counted(count: number, thing: string): string {
+  return `${count} ${thing}${count === 1 ? '' : 's'}`;
+}
+
+/** What programs put in a document's properties when nobody filled them in. */
+const PLACEHOLDER =
+  /^(?:untitled.*|unknown|title|user|admin(?:istrator)?|(?:powerpoint|word) (?:presentation|document|프레젠테이션)|microsoft (?:word|powerpoint|office) .*|(?:python-\w+|openpyxl)|제목(?: 없음)?|.*\.(?:docx?|pdf|dvi|hwpx?|indd))$/i;
+const LONGEST_PROPERTY = 300;
+
+export function statedProperty(value: string | undefined): string | undefined {
+  const line = oneLine(value ?? '').normalize('NFC');
+  return line && line.length <= LONGEST_PROPERTY && !PLACEHOLDER.test(line) ? line : undefined;
+}

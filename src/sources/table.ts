@@ -1,0 +1,70 @@
+import { escapeParagraph, escapeText } from '../markdown/inline.js';
+import { joinBlocks } from './compose.js';
+import { checkCount, MAX_TABLE_CELLS } from './limits.js';
+
+/** Rows of cells. Either may have holes. */
+export type Grid = string[][];
+
+export interface Span {
+  row: number;
+  column: number;
+  rows: number;
+  columns: number;
+}
+
+/** A longer merged cell is written once, and the rest of its span gets a ditto mark. */
+const LONGEST_REPEATED = 120;
+
+/** Markdown has no merged cells, so each value is repeated across its span and stays under its header. */
+export function fillSpans(grid: Grid, spans: Span[]): Grid {
+  checkCount(
+    spans.reduce((cells, span) => cells + span.rows * span.columns, 0),
+    MAX_TABLE_CELLS,
+    'cells in a table',
+  );
+  for (const { row, column, rows, columns } of spans) {
+    const value = grid[row]?.[column];
+    if (!value || rows * columns === 1) continue;
+    const isBanner = rows === 1 && grid[row]?.every((cell, at) => at === column || !cell);
+    if (isBanner) continue;
+    for (let down = 0; down < rows; down++) {
+      for (let across = down ? 0 : 1; across < columns; across++) {
+        setCell(grid, row + down, column + across, value.length > LONGEST_REPEATED ? '〃' : value);
+      }
+    }
+  }
+  return grid;
+}
+
+export function setCell(grid: Grid, row: number, column: number, value: string): void {
+  const cells = grid[row] ?? [];
+  cells[column] = value;
+  grid[row] = cells;
+}
+
+/** Writes cells that are already Markdown. The first row is the header. Empty rows and columns go. */
+export function table(grid: Grid): string {
+  const rows = grid.filter((row) => row.some(Boolean));
+  const used = new Set<number>();
+  for (const row of rows) for (const [at, cell] of Object.entries(row)) if (cell) used.add(Number(at));
+  const columns = [...used].sort((a, b) => a - b);
+  checkCount(rows.length * columns.length, MAX_TABLE_CELLS, 'cells in a table');
+  const lines = rows.map((row) => columns.map((at) => (row[at] ?? '').replace(/\n+/g, '<br>').replaceAll('|', '\\|')));
+  if (lines.length > 0) lines.splice(1, 0, Array(columns.length).fill('---'));
+  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+export function cellText(text: string): string {
+  return text.trim().split('\n').map(escapeText).join('\n');
+}
+
+/** Writes a sheet of plain values. Title lines above the header become paragraphs. */
+export function sheet(grid: Grid): string {
+  const rows = grid.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
+  const firstWide = rows.findIndex((row) => row.filter(Boolean).length > 1);
+  const left = rows[firstWide]?.findIndex(Boolean) ?? 0;
+  // A lone cell further right is a header whose first column has no name.
+  const headerAt = rows.findIndex((row, at) => at >= firstWide || row.findIndex(Boolean) > left);
+  const titles = rows.slice(0, headerAt).map((row) => escapeParagraph(row.join(' ')));
+  return joinBlocks([...titles, table(rows.slice(headerAt).map((row) => row.map(cellText)))]);
+}
