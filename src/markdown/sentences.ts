@@ -35,6 +35,7 @@ export function splitSentences(paragraph: string): Sentence[] {
     if (boundary[0] === '.' && (ABBREVIATION.test(before) || /^\s*\d{1,3}$/.test(before))) continue;
     // Korean writes a date as "2026. 5. 2."
     if (/(?:\d{4}|\d\. \d\d?)$/.test(before) && /^ \d\d?\./.test(after)) continue;
+    if (/\d{4}\. ?\d\d?\. ?\d\d?$/.test(before) && /^ [\d가-힣「]/.test(after)) continue;
     cut(end);
   }
   cut(paragraph.length);

@@ -1,11 +1,15 @@
 import { plainText } from '../../markdown/inline.js';
 import { linksIn } from '../../markdown/links.js';
 import { mentionsIn } from './mentions.js';
-import { isName, isProper } from './names.js';
+import { aliasIn, isName, isProper } from './names.js';
 import type { Passage } from './passages.js';
-import { aliasIn, phrasesIn, type Subject, subjectOf } from './phrases.js';
+import { phrasesIn } from './phrases.js';
 import type { Statement } from './statements.js';
-import { HANGUL, nameKey, singular, wordsOf } from './words.js';
+import { type Subject, subjectOf } from './subjects.js';
+import { HANGUL, isCapitalised, nameKey, singular, wordsOf } from './words.js';
+
+/** How a phrase was met: as a name, in lower case, in the singular, linked or in bold, or as a heading. */
+export type Sign = 'proper' | 'lowerCase' | 'singular' | 'marked' | 'heading';
 
 /** A phrase that may be a topic, with the evidence for it. */
 export interface Candidate {
@@ -13,59 +17,61 @@ export interface Candidate {
   aliases: Set<string>;
   /** Forms that mean it in this source only, such as a surname. */
   shortForms: string[];
-  /** How many statements mention it. */
-  count: number;
+  signs: Set<Sign>;
   mentions: Statement[];
   subjectOf: Statement[];
+  /** The first statement of the form "X is a…". */
   definition?: Statement;
-  /** Written as a name somewhere. */
-  proper: boolean;
-  /** Written in lower case somewhere. */
-  lowerCase: boolean;
-  /** Written in the singular somewhere. */
-  singular: boolean;
-  /** The author linked it or set it in bold. */
-  marked: boolean;
-  /** A heading names it. */
-  headed: boolean;
 }
 
-/** Bold at the start of a line is a label; bold inside a sentence is a term. */
-const BOLD_TERM = /\*\*([^*]{2,60}?)\*\*(?![:：.]| [—–-] )/g;
+/** Bold that opens a line or ends in a colon is a label; inside a sentence it is a term. */
+const BOLD_TERM = /(?<!^)\*\*(\p{L}[^*\d:.]{1,60})\*\*(?![:：])/gu;
+const FULL_NAME =
+  /^(?!(?:New|North|South|East|West|Central|Great|United|Ancient|Latin|San)(?:ern)? )(?:\p{Lu}[\p{Ll}.]+ ){1,2}(\p{Lu}\p{Ll}+)$/u;
+
+function markedNames(markdown: string): string[] {
+  const linked = linksIn(markdown)
+    .filter((link) => link.form === 'wiki' && !link.embed)
+    .map(({ target, label }) => {
+      const page = target.slice(target.lastIndexOf('/') + 1);
+      const shown = label.replace(/['’]s$/, '');
+      if (nameKey(shown) === nameKey(page)) return shown;
+      return page === page.toLowerCase() ? page.replaceAll('-', ' ') : page;
+    });
+  const bold = [...markdown.matchAll(BOLD_TERM)]
+    .map((match) => plainText(match[1] ?? ''))
+    .filter((term) => /^\S+(?: \S+){1,2}$/.test(term) || isProper(term));
+  return [...linked, ...bold];
+}
 
 /** The phrases of one source that may be topics. Spellings of one name share an entry. */
 export class Candidates {
   private readonly byKey = new Map<string, Candidate>();
-  private readonly speakers: Set<string>;
+  private readonly refused: Set<string>;
 
-  constructor(speakers: Set<string> | undefined) {
-    this.speakers = new Set([...(speakers ?? [])].map(nameKey));
+  constructor(speakers: Iterable<string>) {
+    this.refused = new Set([...speakers].map(nameKey));
   }
 
   all(): Candidate[] {
     return [...new Set(this.byKey.values())];
   }
 
-  add(phrase: string): Candidate | undefined {
+  add(phrase: string, sign?: Sign): Candidate | undefined {
     const name = phrase.replace(/^(?:the|an?) /i, '');
     const key = nameKey(name);
-    if (!this.byKey.has(key) && !this.speakers.has(key) && isName(name)) {
-      const evidence = { proper: false, lowerCase: false, singular: false, marked: false, headed: false };
-      this.byKey.set(key, {
-        name,
-        aliases: new Set(),
-        shortForms: [],
-        count: 0,
-        mentions: [],
-        subjectOf: [],
-        ...evidence,
-      });
+    if (!this.byKey.has(key) && !this.refused.has(key) && isName(name)) {
+      this.byKey.set(key, { name, aliases: new Set(), shortForms: [], signs: new Set(), mentions: [], subjectOf: [] });
     }
-    return this.byKey.get(key);
+    const candidate = this.byKey.get(key);
+    if (sign) candidate?.signs.add(sign);
+    // A link's target has lost its capitals.
+    if (sign === 'proper' && candidate?.name === name.toLowerCase()) candidate.name = name;
+    return candidate;
   }
 
-  alias(candidate: Candidate, alias: string | undefined): void {
-    if (!alias?.trim() || nameKey(alias) === nameKey(candidate.name)) return;
+  alias(candidate: Candidate | undefined, alias: string | undefined): void {
+    if (!candidate || !alias?.trim() || nameKey(alias) === nameKey(candidate.name)) return;
     candidate.aliases.add(alias);
     this.byKey.set(nameKey(alias), candidate);
   }
@@ -74,66 +80,52 @@ export class Candidates {
     const subjects = new Map<Statement, Subject>();
     let passage: Passage | undefined;
     for (const statement of statements) {
-      if (statement.passage !== passage) this.addMarked(statement.passage);
-      passage = statement.passage;
-      const words = wordsOf(statement.text);
-      const subject = statement.kind === 'action' ? undefined : subjectOf(statement.text, words);
-      if (subject && subject.name !== statement.holder) {
-        subjects.set(statement, subject);
-        const candidate = this.add(subject.name);
-        if (candidate) this.alias(candidate, aliasIn(subject.name, subject.gloss));
-        if (candidate) candidate.proper ||= /.\p{Lu}/u.test(subject.name) || (subject.defines && subject.gloss !== '');
+      const { text, holder, kind } = statement;
+      if (statement.passage !== passage) {
+        passage = statement.passage;
+        this.add(passage.section.heading, 'heading');
+        for (const name of markedNames(passage.markdown)) this.add(name, 'marked');
       }
-      for (const { name, proper, alias } of phrasesIn(statement.text, words)) {
-        const candidate = name === statement.holder ? undefined : this.add(name);
-        if (!candidate) continue;
-        candidate.proper ||= proper;
-        this.alias(candidate, alias);
+      const words = wordsOf(text);
+      const subject = kind === 'action' ? undefined : subjectOf(text, words);
+      if (subject && subject.name !== holder && subject.name.length > 1) {
+        subjects.set(statement, subject);
+        const proper = (/.\p{Lu}/u.test(subject.name) && isProper(subject.name)) || (subject.defines && subject.gloss);
+        this.alias(this.add(subject.name, proper ? 'proper' : undefined), aliasIn(subject.name, subject.gloss));
+      }
+      for (const { name, proper, alias } of phrasesIn(text, words)) {
+        if (name !== holder && name.length > 1) this.alias(this.add(name, proper ? 'proper' : undefined), alias);
       }
     }
     const [opening] = subjects.values();
-    if (titled) this.addShortForms(titled, opening);
+    if (titled) this.joinToTitle(titled, opening);
+    this.joinSurnames();
     for (const statement of statements) this.count(statement, subjects.get(statement));
   }
 
-  private addMarked({ markdown, section }: Passage): void {
-    const heading = this.add(section.heading);
-    if (heading) heading.headed = true;
-    const linked = linksIn(markdown)
-      .filter((link) => link.form === 'wiki' && !link.embed)
-      .map(({ target, label }) => {
-        const page = target.slice(target.lastIndexOf('/') + 1);
-        const shown = label.replace(/['’]s$/, '');
-        return nameKey(shown) === nameKey(page) ? shown : page.replace(/(?<=^[a-z-]+)-/g, ' ');
-      });
-    const bold = [...markdown.matchAll(BOLD_TERM)]
-      .map((match) => plainText(match[1] ?? ''))
-      .filter(
-        (term) => /^[^\d:.]+$/.test(term) && term.split(' ').length <= 3 && (isProper(term) || term.includes(' ')),
-      );
-    for (const name of [...linked, ...bold]) {
-      const candidate = this.add(name);
-      if (candidate) candidate.marked = true;
-    }
+  private shorten(candidate: Candidate, form: string): void {
+    candidate.shortForms.push(form);
+    this.byKey.set(nameKey(form), candidate);
   }
 
-  /** Under the title "Marie Curie", both "Curie" and "Marie Skłodowska Curie" are she. */
-  private addShortForms(titled: Candidate, opening: Subject | undefined): void {
-    const words = titled.name.split(' ');
-    const last = words.at(-1) ?? '';
-    const short =
-      words.length > 1 && words.length <= 3 && isProper(titled.name) ? this.byKey.get(nameKey(last)) : undefined;
-    const forms = short && (short.proper || HANGUL.test(last)) ? [last] : [];
-    if (
-      opening?.defines &&
-      words.length > 1 &&
-      words.every((word) => opening.name.includes(word)) &&
-      opening.name.endsWith(last)
-    )
-      forms.push(opening.name);
-    for (const form of forms) {
-      titled.shortForms.push(form);
-      this.byKey.set(nameKey(form), titled);
+  /** Under the title "Marie Curie", "Marie Skłodowska Curie" is she; under "아이작 뉴턴", so is "뉴턴". */
+  private joinToTitle(titled: Candidate, opening: Subject | undefined): void {
+    const parts = titled.name.replace(/\.$/, '').split(' ');
+    const last = parts.at(-1) ?? '';
+    const fuller =
+      opening?.defines && opening.name.endsWith(last) && parts.every((part) => opening.name.includes(part));
+    if (fuller) this.shorten(titled, opening.name);
+    if (parts.length === 2 && HANGUL.test(last) && this.byKey.has(nameKey(last))) this.shorten(titled, last);
+  }
+
+  /** A lone "Curie" is the first "Marie Curie" that the source has named. */
+  private joinSurnames(): void {
+    const met = new Set<Candidate>();
+    for (const candidate of this.all()) {
+      met.add(candidate);
+      const surname = FULL_NAME.exec(candidate.name)?.[1];
+      const lone = surname && this.byKey.get(nameKey(surname));
+      if (lone && lone.name === surname && !met.has(lone)) this.shorten(candidate, surname);
     }
   }
 
@@ -141,15 +133,17 @@ export class Candidates {
     const { text } = statement;
     for (const { named, start, end } of mentionsIn(text, wordsOf(text), (phrase) => this.byKey.get(nameKey(phrase)))) {
       const written = text.slice(start, end);
-      if (/^\p{Ll}[\p{Ll} -]+$/u.test(written)) named.lowerCase = true;
-      if (singular(written) === written) named.singular = true;
-      if (named.mentions.at(-1) === statement) continue;
-      named.count++;
-      named.mentions.push(statement);
+      const lowerCase = /^\p{Ll}+$|^\p{L}\p{Ll}+(?: \p{Ll}+)+$/u.test(written);
+      if (lowerCase && named.shortForms.some((form) => form.toLowerCase() === written && isCapitalised(form))) continue;
+      if (lowerCase) named.signs.add('lowerCase');
+      if (singular(written) === written) named.signs.add('singular');
+      if (named.mentions.at(-1) !== statement) named.mentions.push(statement);
     }
     const named = subject && this.byKey.get(nameKey(subject.name));
     if (!named) return;
     named.subjectOf.push(statement);
-    if (subject.defines && statement.kind === 'fact') named.definition ??= statement;
+    // "The gap is a…" speaks of one gap, and does not say what a gap is.
+    const particular = /^The (?:\p{Ll}+ (?:is|are|was|were) |(?:[\p{Ll}-]+ ){2,3}(?:is|are|was|were) the )/u.test(text);
+    if (subject.defines && statement.kind === 'fact' && !particular) named.definition ??= statement;
   }
 }

@@ -1,13 +1,14 @@
 import type { ExtractedClaim, ExtractedRelation, Extraction } from '../../memory/extraction.js';
 import { statedDate } from './dates.js';
-import { MEETING } from './names.js';
 import { type Passage, readPassages } from './passages.js';
 import { findProcedures } from './procedures.js';
 import { relationIn } from './relations.js';
-import { pick, type Ranked, termsOf, worthOf } from './selection.js';
+import { pairSequels, pick, type Ranked } from './selection.js';
 import { speakersOf } from './speech.js';
 import { readStatements, type Setting, type Statement } from './statements.js';
-import { findTopics, type Naming, type Topic } from './topics.js';
+import { isMeetingTitle } from './titles.js';
+import { findTopics, type Naming, type Topic, type Topics } from './topics.js';
+import { rank } from './worth.js';
 
 export interface BuiltinSource extends Naming {
   /** Markdown or plain text, without frontmatter. */
@@ -32,7 +33,7 @@ function settingOf(title: string, passages: Passage[]): Setting {
   const minuted = new Set(
     passages.map(({ section }) => section.heading).filter((heading) => MINUTES_HEADING.test(heading)),
   );
-  return { speakers, meeting: !!speakers || attended || minuted.size > 1 || MEETING.test(title) };
+  return { speakers, meeting: !!speakers || attended || minuted.size > 1 || isMeetingTitle(title) };
 }
 
 function summaryOf(claims: Ranked[], main: Topic | undefined, setting: Setting): string {
@@ -49,14 +50,29 @@ function summaryOf(claims: Ranked[], main: Topic | undefined, setting: Setting):
 }
 
 function claimOf({ text, kind, quote, holder, due }: Statement, topics: Topic[]): ExtractedClaim {
-  return {
-    text,
-    kind,
-    topics: topics.map(({ name }) => name),
-    quotes: [quote],
-    ...(holder && { holder }),
-    ...(due && { due }),
-  };
+  const names = topics.map(({ name }) => name);
+  return { text, kind, topics: names, quotes: [quote], ...(holder && { holder }), ...(due && { due }) };
+}
+
+/** The claims, with the topics that they name and the relations that they state. */
+function tell(statements: Statement[], topics: Topics, pairs: Map<Statement, Statement>): Omit<Extraction, 'summary'> {
+  const named = new Set<Topic>();
+  const relations = new Map<string, ExtractedRelation>();
+  const claims = statements.map((statement) => {
+    const told = pairs.get(statement) ?? statement;
+    const mentions = topics.mentionedIn(told.text);
+    const implied = topics.all.filter(
+      (topic) => topic.definition === statement || (topics.titled && topic === topics.main),
+    );
+    const about = new Set([...implied, ...mentions.map((mention) => mention.named)]);
+    for (const topic of about) named.add(topic);
+    for (const relation of relationIn(statement, mentions)) {
+      relations.set(`${relation.from}\n${relation.type}\n${relation.to}`, relation);
+    }
+    return claimOf(told, [...about]);
+  });
+  const described = [...named].map((topic) => ({ ...topic, definition: topic.definition?.text ?? '' }));
+  return { topics: described, claims, relations: [...relations.values()] };
 }
 
 /** Extracts a source without a model: its telling sentences, word for word, and the topics that they name. */
@@ -64,52 +80,22 @@ export function extractBuiltin(source: BuiltinSource): Extraction {
   const passages = readPassages(source.body.normalize('NFC').replace(/^\uFEFF/, ''));
   const setting = settingOf(source.title, passages);
   const { procedures, steps } = findProcedures(passages, source.title);
-  const focus = new Set(termsOf(source.focus ?? ''));
   const prose = passages.filter((passage) => !steps.has(passage));
-  const ranked = readStatements(prose, setting).flatMap((statement) => {
-    const worth = worthOf(statement, !!setting.speakers, focus);
-    return worth === undefined ? [] : [{ statement, worth }];
-  });
+  const ranked = rank(readStatements(prose, setting), !!setting.speakers, source.focus ?? '');
 
-  const topics = findTopics(source, ranked, setting.speakers);
+  const topics = findTopics(source, ranked, setting);
   const picked = pick(ranked);
-  const defined = new Map<Statement, Topic[]>();
-  for (const topic of topics.all) {
-    if (topic.definition) defined.set(topic.definition, [...(defined.get(topic.definition) ?? []), topic]);
-  }
-  const kept = ranked.filter(({ statement }) => picked.has(statement) || defined.has(statement));
+  for (const { definition } of topics.all) if (definition) picked.add(definition);
+  const kept = ranked.filter(({ statement }) => picked.has(statement));
+  const statements = kept.map(({ statement }) => statement);
 
-  const named = new Set<Topic>();
-  const relations = new Map<string, ExtractedRelation>();
-  const claims = kept.map(({ statement }) => {
-    const mentions = topics.mentionedIn(statement.text);
-    const about = new Set([
-      ...(topics.titled && topics.main ? [topics.main] : []),
-      ...(defined.get(statement) ?? []),
-      ...mentions.map(({ named }) => named),
-    ]);
-    for (const topic of about) named.add(topic);
-    for (const relation of relationIn(statement, mentions))
-      relations.set(`${relation.from}\n${relation.type}\n${relation.to}`, relation);
-    return claimOf(statement, [...about]);
-  });
-
-  const published = passages
-    .slice(0, HEAD_PASSAGES)
-    .map(({ text }) => statedDate(text))
-    .find(Boolean);
+  const dates = passages.slice(0, HEAD_PASSAGES).map(({ text }) => statedDate(text));
+  const published = dates.find(Boolean);
   return {
     summary: summaryOf(kept, topics.main, setting) || (procedures[0]?.title ?? ''),
     ...(published && { published }),
     ...(setting.meeting && { source_kind: 'verbal' }),
-    topics: [...named].map(({ name, type, aliases, definition }) => ({
-      name,
-      type,
-      aliases,
-      definition: definition?.text ?? '',
-    })),
-    claims,
-    relations: [...relations.values()],
+    ...tell(statements, topics, pairSequels(ranked, picked)),
     procedures,
   };
 }

@@ -1,5 +1,6 @@
 import type { ClaimKind } from '../../memory/extraction.js';
 import { isName } from './names.js';
+import { IMPERATIVES } from './vocabulary.js';
 
 type Cues = [ClaimKind, RegExp][];
 
@@ -80,6 +81,6 @@ export function kindOfSentence(sentence: string, meeting: boolean): ClaimKind {
 export function holderIn(sentence: string): string | undefined {
   const unlabelled = sentence.replace(/^(?:action(?: item)?|todo|proposal|할 ?일|액션|제안) ?: /i, '');
   const holder = HOLDERS.map((pattern) => pattern.exec(unlabelled)?.[1]).find(Boolean);
-  const isVerb = /^(?:Talk|Write|Reply|Move|Switch|Migrate|Upgrade|Need|Remember|Try|Add|Send|Speak|Deploy|Report)$/;
-  return holder && !isVerb.test(holder) && (isName(holder) || / /.test(holder)) ? holder : undefined;
+  if (!holder || IMPERATIVES.has(holder.toLowerCase())) return undefined;
+  return isName(holder) || holder.includes(' ') ? holder : undefined;
 }

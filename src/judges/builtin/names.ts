@@ -1,77 +1,61 @@
-import { CALENDAR_WORDS, GENERAL_WORDS, NATIONALITY, VERBS } from './vocabulary.js';
-import { HANGUL, isCapitalised, isFunctionWord, isUnspaced, singular, wordsOf } from './words.js';
+import { CALENDAR_WORDS, GENERAL_WORDS, NAME_JOINERS, NATIONALITY, VERBS } from './vocabulary.js';
+import { isCapitalised, isFunctionWord, singular, type Word, wordsOf } from './words.js';
 
 export const MOST_WORDS = 6;
 const LONGEST_NAME = 60;
 
-const DOCUMENT =
-  /(?:(?:^|[ _-])(?:meetings?|minutes|notes?|memo|review|plan|planning|sync|stand-?up|retro(?:spective)?|kick-?off|agenda|report|summary|update|draft|transcript|recording|interview|call|overview|guide|runbook|checklist|post-?mortem|log|journal|weekly|daily|copy)| ?(?:회의록|회의|미팅|메모|노트|회고|보고서?|정리|계획|검토|리뷰|초안|녹취록?|일지|가이드|안내|목록|방법|절차))(?:[ _-]+[\d#(][\d ()./-]*)?$/i;
-export const MEETING =
-  /\b(?:meeting|minutes|stand-?up|sync|retro|kick-?off|1:1|transcript)\b|회의록|회의$|회의 |미팅|녹취/i;
-/** A Korean word that is a verb or an adverb, or that ends in a particle, as no noun does. */
-export const NOT_A_NOUN =
-  /(?:[하되있없않받이]는|[하되]고|[하되이]며|[하되]면|하여|되어|하게|하기|하지|[했였었았겠됐][가-힣]*|[한된는니이하있없]다|에서|에게|으로|부터|까지|적인|..[한된할될던며]|..적|[를는은을에]|[어아해세]요)$/;
+const NOT_IN_A_NAME = /[?!;"“”‘`=<>{}[\]|\\@_()「」《》]|[:,] |\/.*\/|'$|\.(?:md|txt|pdf|png|jpg)$/;
+const KOREAN_SENTENCE = /(?:[한된는니했였었았있없]다|..[를는])$/;
 const QUANTITY = /^[\d.,]+(?:[a-z]{0,3}|[년월일시분초개명원건회번차위만억천][가-힣]{0,3}|세기|분기)$/;
+const GLOSS = /['"’”》〉」]? ?[(（]((?:[^()（）]|\([^()]*\)){0,200})[)）]/y;
+
+function isTelling(word: Word): boolean {
+  const general = GENERAL_WORDS.has(word.lower) || GENERAL_WORDS.has(singular(word.lower));
+  return !general && !isFunctionWord(word) && !CALENDAR_WORDS.has(word.lower) && !QUANTITY.test(word.lower);
+}
 
 /** Whether a phrase can name something that a reader would look up. */
 export function isName(phrase: string): boolean {
-  if (
-    phrase.length < 2 ||
-    phrase.length > LONGEST_NAME ||
-    /[?!;"“”`=<>{}[\]|\\@_()]|[:,] |\/.*\/|\.(?:md|txt|pdf|png|jpg)$/.test(phrase)
-  )
-    return false;
+  if (phrase.length > LONGEST_NAME || NOT_IN_A_NAME.test(phrase)) return false;
+  if (KOREAN_SENTENCE.test(phrase) || NATIONALITY.test(phrase)) return false;
   const words = wordsOf(phrase);
   const [first, last] = [words[0], words.at(-1)];
-  if (!first || !last || words.length > MOST_WORDS || isFunctionWord(first) || isFunctionWord(last)) return false;
-  if (
-    words.some((word) => VERBS.has(word.text)) ||
-    (HANGUL.test(last.text) && last.text.length > 2 && /다$|[를는]$/.test(last.text) && NOT_A_NOUN.test(last.text))
-  )
-    return false;
-  if (NATIONALITY.test(phrase)) return false;
-  const telling = words.filter(
-    (word) => !CALENDAR_WORDS.has(word.lower) && !QUANTITY.test(word.lower) && !isFunctionWord(word),
-  );
-  if (
-    telling.length > 1 &&
-    telling.every((word) => isCapitalised(word.text)) &&
-    /^(?:New|World|First|Second|Open) /.test(phrase)
-  )
-    return !/^Open (?:Q|I)/.test(phrase);
-  return telling.some(
-    (word) =>
-      !GENERAL_WORDS.has(singular(word.lower)) &&
-      !GENERAL_WORDS.has(word.lower) &&
-      (word.text.length > 1 || isUnspaced(phrase)),
-  );
+  if (!first || !last || words.length > MOST_WORDS || isFunctionWord(first)) return false;
+  if (isFunctionWord(last) && last.text !== 'I') return false;
+  return words.some(isTelling) && !words.some((word) => VERBS.has(word.text));
 }
 
 /** Every word that carries meaning starts with a capital, or the script has none. */
 export function isProper(phrase: string): boolean {
   return wordsOf(phrase).every(
-    (word) => !/^\p{Ll}/u.test(word.text) || isCapitalised(word.text) || isFunctionWord(word),
+    (word) =>
+      !/^\p{Ll}/u.test(word.text) || isCapitalised(word.text) || isFunctionWord(word) || NAME_JOINERS.has(word.text),
   );
 }
 
-export interface TitleName {
-  name: string;
-  /** The title is the name, and not that of a document about it. */
-  whole: boolean;
+/** What stands in brackets at `at`, if anything, and where the sentence goes on. */
+export function glossAt(sentence: string, at: number): { text: string; end: number } {
+  GLOSS.lastIndex = at;
+  const gloss = GLOSS.exec(sentence);
+  return { text: gloss?.[1] ?? '', end: at + (gloss?.[0].length ?? 0) };
 }
 
-/** What a title may name, without a site's name, a subtitle, a qualifier or a word such as "notes". */
-export function nameInTitle(title: string): TitleName | undefined {
-  const [head = ''] = title.slice(0, 200).split(/ [|–—-] |: /);
-  const plain = head
-    .replace(/^[^\p{L}\p{N}]+|\d{4}-\d\d-\d\d[ _-]*| ?\([^()]*\)$/gu, '')
-    .replace(/^(?:the|an?) /i, '')
-    .replaceAll('_', ' ')
-    .trim();
-  let name = plain.replace(
-    /^(?:list of|notes on|introduction to|what (?:is|are)(?: an?| the)?|about|understanding) |(?:이란|란)?\?$/gi,
-    '',
-  );
-  for (let shorter = name.replace(DOCUMENT, ''); shorter !== name; shorter = name.replace(DOCUMENT, '')) name = shorter;
-  return isName(name) && !/^(?:how|why) /i.test(name) ? { name, whole: name === plain } : undefined;
+/** Whether the capitals of `short` occur in `long` in their order, from its first letter on. */
+export function abbreviates(short: string, long: string): boolean {
+  if (!/^[A-Z][A-Za-z0-9&]{0,6}[A-Z]s?$/.test(short) || long.length <= short.length * 2) return false;
+  const letters = long.toUpperCase();
+  let at = 0;
+  for (const capital of short.replace(/[^A-Z]/g, '')) {
+    at = letters.indexOf(capital, at) + 1;
+    if (at === 0) return false;
+  }
+  return letters[0] === short[0];
+}
+
+/** The other name in a gloss such as "MLB" or "영어: machine learning, 1959년~". */
+export function aliasIn(name: string, gloss: string): string | undefined {
+  if (!gloss) return undefined;
+  const alias = (gloss.split(/[,;，、]/)[0] ?? '').replace(/^[가-힣]+어: ?/, '').trim();
+  const translates = !/[A-Za-z]/.test(name) && /^[A-Za-z][A-Za-z .'-]+$/.test(alias) && isName(alias);
+  return translates || abbreviates(alias, name) || abbreviates(name, alias) ? alias : undefined;
 }

@@ -25,10 +25,24 @@ const FULL_STOP = /[.!?。！？]["'”’)*_]*$/;
 /** A line such as "Decisions:" or "**Decisions**" does a heading's work in plain text. */
 const LABEL_LINE =
   /^(?:\*\*[^*.!?]{1,60}\*\*:?|[^\s:]{1,20}(?: [^\s:]{1,20}){0,2}:|\[[가-힣 ]{2,20}\]|[■□▶◆] ?.{2,20})$/;
-const LABEL_DEPTH = 7;
+/** A label ranks below every heading. */
+export const LABEL_DEPTH = 7;
+const LONGEST_HEADING = 200;
+const MOST_COLUMNS = 30;
+const CELL_BORDER = /(?<!\\)\|(?![^[\]|]*\]\])/;
+const UNFINISHED = /(?:,|\b(?:the|an?|of|and|to|in|by|with|for|from|on|at))$/;
 
 function seen(markdown: string): string {
   return oneLine(plainText(markdown));
+}
+
+function startsAfresh(line: string, before: string, punctuated: boolean): boolean {
+  const { timed, speaker } = readTurn(plainText(line.slice(0, 80)));
+  if (timed || (speaker && /^\P{Ll}/u.test(line)) || /^[•·○※]/.test(line) || LABEL_LINE.test(line)) return true;
+  if (/[다함음됨임요]$|^\[!/.test(before) || LABEL_LINE.test(before)) return true;
+  if (FULL_STOP.test(before) || UNFINISHED.test(before)) return false;
+  const [short, capital] = [before.length < SHORT_LINE, /^\p{Lu}/u.test(line)];
+  return punctuated ? short && capital : short || capital;
 }
 
 /** People type one statement to a line, with no mark between them; Markdown makes one paragraph of those. */
@@ -41,16 +55,8 @@ function unwrappedLines(body: string, block: Block): string[] {
   const groups: string[][] = [];
   let before = '';
   for (const line of lines) {
-    const turn = readTurn(plainText(line.slice(0, 80)));
-    const opens =
-      turn.timed || (turn.speaker && /^\P{Ll}/u.test(line)) || /^[•·○※]/.test(line) || LABEL_LINE.test(line);
-    const ended = /[다함음됨임요]$|^\[!/.test(before) || LABEL_LINE.test(before);
-    const unfinished =
-      FULL_STOP.test(before) || /(?:,|\b(?:the|an?|of|and|to|in|by|with|for|from|on|at))$/.test(before);
-    const fresh =
-      !unfinished && /^\P{Ll}/u.test(line) && (!punctuated || (before.length < SHORT_LINE && /^\p{Lu}/u.test(line)));
     const group = groups.at(-1);
-    if (!group || opens || ended || fresh) groups.push([line]);
+    if (!group || startsAfresh(line, before, punctuated)) groups.push([line]);
     else group.push(line);
     before = line;
   }
@@ -60,7 +66,7 @@ function unwrappedLines(body: string, block: Block): string[] {
 function cellsOf(row: string): string[] {
   return row
     .replace(/^\||\|$/g, '')
-    .split(/(?<!\\)\|/)
+    .split(CELL_BORDER, MOST_COLUMNS)
     .map(seen);
 }
 
@@ -71,7 +77,11 @@ export function readPassages(body: string): Passage[] {
   const enter = (heading: string, depth: number): void => {
     let parent = section;
     while (parent.parent && parent.depth >= depth) parent = parent.parent;
-    section = { heading: seen(heading).replace(/^\d+(?:\.\d+)*[.)]? |^[[■□▶◆] ?|[\]:]$/g, ''), depth, parent };
+    section = {
+      heading: seen(heading.slice(0, LONGEST_HEADING)).replace(/^\d+(?:\.\d+)*[.)]? |^[[■□▶◆] ?|[\]:]$/g, ''),
+      depth,
+      parent,
+    };
   };
   for (const block of parseBlocks(body)) {
     if (block.kind !== 'row' && block.marker !== '|') header = undefined;

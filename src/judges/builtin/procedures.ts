@@ -1,6 +1,8 @@
 import type { ExtractedProcedure } from '../../memory/extraction.js';
 import { kindOfSection } from './kinds.js';
 import type { Passage, Section } from './passages.js';
+import { headOf } from './titles.js';
+import { IMPERATIVES } from './vocabulary.js';
 
 export interface Procedures {
   procedures: ExtractedProcedure[];
@@ -11,10 +13,21 @@ export interface Procedures {
 const MOST_STEPS = 50;
 const MOST_PROCEDURES = 100;
 const LONGEST_STEP = 2000;
-const BARE_HEADING = /^(?:steps?|procedure|instructions|how to|setup|installation|usage|단계|절차|순서|방법|설치)?$/i;
+const BARE_HEADING = /^(?:steps?|procedure|instructions|how to|단계|절차|순서|방법)?$/i;
+/** Says what is done, but not to what. */
+const VAGUE_HEADING = /^(?:setup|install(?:ation|ing)?|usage|getting started|the \w+|(?:설치|설정|사용)(?: ?방?법)?)$/i;
 const HOW_TO = /^how (?:to|do)\b|\b(?:steps|procedure|instructions|runbook)$|(?:방법|절차|순서|단계|하기|는 법)$/i;
-const INSTRUCTION =
-  /^(?:(?:First|Then|Next|Finally),? )?(?:add|apply|ask|back|boil|build|change|check|choose|click|clone|close|configure|confirm|connect|copy|create|delete|deploy|disable|download|drain|edit|enable|enter|export|find|generate|go|heat|install|log|make|merge|mix|move|open|pour|press|promote|pull|push|put|remove|replace|restart|restore|revoke|roll|rotate|run|save|scale|select|send|set|sign|start|stop|switch|tag|take|test|turn|type|update|upload|use|verify|wait|watch|write)\b|^`|(?:[한운린는든른낸꾼킨]다|[연끈켠]다|합니다|세요|십시오|하기|실행|확인|설치|클릭|입력|선택|재시작)[.:]?(?: `[^`]+`)?$/i;
+const KOREAN_INSTRUCTION =
+  /(?:[한운린는든른낸꾼킨연끈켠]다|합니다|세요|십시오|하기|실행|확인|설치|클릭|입력|선택|재시작)[.:]?(?: `[^`]+`)?$/;
+/** Under a heading that does not promise steps, this share of the items must tell the reader to do something. */
+const INSTRUCTION_SHARE = 0.6;
+
+function isInstruction([step, more]: Passage[]): boolean {
+  const text = step?.text ?? '';
+  const verb = /^(?:(?:First|Then|Next|Finally),? )?(\w+)/.exec(text)?.[1] ?? '';
+  const command = text.startsWith('`') || more?.block.kind === 'code';
+  return command || IMPERATIVES.has(verb.toLowerCase()) || KOREAN_INSTRUCTION.test(text);
+}
 
 function isStep({ block }: Passage): boolean {
   return block.kind === 'item' && /^\d/.test(block.marker);
@@ -30,10 +43,10 @@ function commands({ markdown }: Passage): string {
     .join(' ');
 }
 
-function titleOf(section: Section, sourceTitle: string): string {
-  if (!BARE_HEADING.test(section.heading)) return section.heading;
-  const owner = section.parent?.heading || sourceTitle;
-  return /^(?:setup|installation|usage|설치)$/i.test(section.heading) ? `${owner}: ${section.heading}` : owner;
+function titleOf({ heading, parent }: Section, sourceTitle: string): string {
+  const owner = headOf(parent?.heading || sourceTitle).replace(/(?:이란|란)?\?$/, '');
+  if (BARE_HEADING.test(heading)) return owner;
+  return VAGUE_HEADING.test(heading) ? `${owner}: ${heading}` : heading;
 }
 
 /** Each numbered list, as its steps; a step holds the passages nested under it. */
@@ -63,10 +76,8 @@ export function findProcedures(passages: Passage[], sourceTitle: string): Proced
     if (!first || list.length < 2 || list.length > MOST_STEPS || titles.size >= MOST_PROCEDURES) continue;
     const { heading } = first.section;
     const title = titleOf(first.section, sourceTitle);
-    const instructions = list.filter(
-      ([step, more]) => INSTRUCTION.test(step?.text ?? '') || more?.block.kind === 'code',
-    );
-    const needed = HOW_TO.test(heading || title) ? 1 : list.length * 0.6;
+    const instructions = list.filter(isInstruction);
+    const needed = HOW_TO.test(heading || title) ? 1 : list.length * INSTRUCTION_SHARE;
     if (
       !title ||
       titles.has(title) ||

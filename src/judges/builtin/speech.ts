@@ -11,6 +11,9 @@ const NOISE =
   /\{[a-z]{2,20}\}|[[(](?:inaudible|crosstalk|laughter|laughs|music|applause|silence|웃음|박수|음악)[\])]/gi;
 const FILLER =
   /(?<![^\s,])(?:u+[hm]+|erm?|hm+|mm+(?:-hmm)?|음+|어+|you know ?,|I mean ?,)(?![^\s,.])(?: ?,|\.{2,3})?/gi;
+/** The start of a word that the speaker then says in full, as in "b buttons". */
+const FALSE_START =
+  /(?<!\S)(?!(?:a|an|as|at|be|do|go|he|i|in|is|it|me|my|no|of|on|or|so|to|up|us|we) )([a-z]{1,2}) (?=\1)/g;
 const OPENER =
   /^(?:(?:okay|ok|'kay|yeah|yes|yep|well|oh|so|and|but|now|alright|right(?= ?,)|no(?= ?,)|like(?= ?,)|네|예|아|자|그럼|그러면|그러니까|근데|일단)[ ,]+)+/i;
 
@@ -57,11 +60,14 @@ export function tidySpeech(sentence: string): string {
   return sentence
     .replace(NOISE, ' ')
     .replace(FILLER, ' ')
+    .replace(/\b(?:[A-Z]_){2,}/g, (spelled) => spelled.replaceAll('_', ''))
     .replace(/\s+/g, ' ')
     .replace(/(?<!\S)((?:[\p{L}']{1,20} ){1,3}?)\1+/giu, '$1')
+    .replace(FALSE_START, '')
     .replace(/ (?=[,.?!](?: |$))/g, '')
     .replace(/,+(?=[,.?!])/g, '')
     .replace(/^[ ,.]+/, '')
+    .replace(/,? (?:so|and|but)(?=\.?\s*$)/, '')
     .replace(OPENER, '')
     .trim();
 }

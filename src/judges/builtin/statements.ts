@@ -1,10 +1,11 @@
 import { splitSentences } from '../../markdown/sentences.js';
 import type { ClaimKind } from '../../memory/extraction.js';
-import { isClutter, isFurniture } from './clutter.js';
+import { isClutter, isFiller } from './clutter.js';
 import { deadline, dueIn } from './dates.js';
 import { holderIn, kindOfSection, kindOfSentence } from './kinds.js';
 import type { Passage } from './passages.js';
 import { readTurn, tidySpeech, withoutTimes } from './speech.js';
+import { isDangling, withoutConnective } from './standalone.js';
 import { HANGUL, isUnspaced, upperFirst } from './words.js';
 
 /** A sentence that could become a claim. */
@@ -30,13 +31,11 @@ export interface Setting {
 }
 
 const LONGEST_SENTENCE = 700;
+/** Under "Decisions" or a check box, even "Keep Redis" is a statement. */
+const TERSE_ITEM = /^(?=.*\S \S).{3,80}(?<!:)$/;
 const CHECK_BOX = /^\[[ xX/-]\] /;
 const CITATION =
   /(?<!`[^`\s]{0,40})\[(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[a-z]|(?:note|주|주석) ?\d+|citation needed|edit|출처 필요)\](?::\d+(?:[–-]\d+)?)?/g;
-const CONNECTIVE =
-  /^(?:(?:However|Moreover|Furthermore|Additionally|In addition|Also|Therefore|Thus|Hence|Meanwhile|Nevertheless|Nonetheless|Consequently|Similarly|Likewise|Indeed|In fact|Finally|Still|So|As a result|In turn|In contrast|By contrast|On the other hand|For example|For instance|Of course|In other words), |(?:But|And|Yet|Thus|Therefore) |(?:그러나|하지만|그리고|그래서|그런데|따라서|그러므로|그리하여|또한|또|한편|게다가|반면에?|즉|다만|특히|결국|예를 들어|그럼에도(?: 불구하고)?),? |(?:しかし|また|そして|但是|然而|此外)[、，]|Однако,? )/;
-const DANGLING =
-  /^(?:[^,]{1,40}, (?=he |she |they |his |her |their |this |these |it ))?(?:it|its|this(?! (?:week|month|year|quarter|sprint))|that|these|those|they|their|he|she|his|her|such|both(?! \S+ and)|here|then|instead|otherwise|another|others|the (?:latter|former|same|other|rest)|(?:some|many|most|all|each|one|none) of (?:them|these|those|this))\b|^(?:\S{1,8} )?(?:그|그녀|그들|이들|이것|그것|이곳|그곳|이때|그때)(?:[은는이가을를의도]|에게|에서|에)는? |^(?:이|그|이는|이를|이에|이로|이로써|이와|이후|이런|그런|이러한|그러한|이렇게|그렇게|이처럼|여기서|여기에|이어|이건|그건|그게|이게|해당|같은 해) |^(?:これ|それ|この|その|彼|他们|[它她他这该])|^(?:Он|Она|Оно|Они|Это|Его|Её|Их) /i;
 const COLUMNS = {
   holder: /owner|who|assignee|responsible|담당/i,
   task: /action|task|what|item|description|내용|할 ?일|작업|항목/i,
@@ -50,7 +49,7 @@ function tidy(sentence: string, spoken: boolean): string {
     .replace(/ ?\([ ,;]*\)(?!`)|(?<=\()[ ,;]+/g, '')
     .trim();
   const said = spoken ? tidySpeech(text) : text;
-  const alone = said.replace(CONNECTIVE, '');
+  const alone = withoutConnective(said);
   return spoken || alone !== said ? upperFirst(alone) : alone;
 }
 
@@ -63,8 +62,9 @@ function isComplete(text: string, passage: Passage): boolean {
   if (HANGUL.test(text)) {
     if (/(?:[다요죠함됨임음]|예정|필요|완료)[.!]?(?: ?\([^()]*\)\.?)?["”']?$/.test(text))
       return count >= 2 && text.length >= 9;
-    return count >= 3 && (listed || /[.?]$/.test(text) || (/\d|[은는] /.test(text) && count < 15));
+    return count >= 3 && (listed || /[.?]$/.test(text) || (/[은는:] /.test(text) && count < 15));
   }
+  if (/^In \S+ \S+$|^\p{L}+(?:, \p{L}+){3,}\.?$/u.test(text)) return false;
   if (/[.!?]["'”’)]*$/.test(text)) return count >= 3;
   return count >= (/\d/.test(text) ? 3 : listed ? 4 : 5) && (/ \p{Ll}/u.test(text) || text.includes(': '));
 }
@@ -84,7 +84,7 @@ function rowStatement(passage: Passage, cells: string[], header: string[]): Stat
   }
   // The cells of a wider table mean nothing without its header.
   const text = tidy(cells.join(': '), false);
-  const readable = cells.length === 2 && cells.every(Boolean) && isComplete(text, passage) && !isFurniture(text);
+  const readable = cells.length === 2 && cells.every(Boolean) && isComplete(text, passage) && !isFiller(text);
   return readable ? [{ ...row, text, kind: 'fact', filed: false }] : [];
 }
 
@@ -99,27 +99,29 @@ function sentenceStatements(passage: Passage, { meeting, speakers }: Setting): S
     if (quote.length > LONGEST_SENTENCE * 2) return [];
     const text = tidy(quote, !!speakers);
     const filed = !!filedAs && (position === 0 || text.endsWith('?'));
-    const complete =
-      isComplete(text, passage) || (filed && /\S \S/.test(text) && text.length < 80 && !text.endsWith(':'));
-    if (!complete || isFurniture(text)) return [];
+    const complete = isComplete(text, passage) || (filed && TERSE_ITEM.test(text));
+    if (!complete || isFiller(text)) return [];
     const kind = filed && filedAs ? filedAs : kindOfSentence(text, meeting);
     if (kind !== 'question' && kind !== 'proposal' && /[?？]["”]?$/.test(text)) return [];
+    // Most questions in talk are answered in the next breath.
+    if (speakers && kind === 'question') return [];
     const named = kind === 'fact' || kind === 'decision' || kind === 'question' ? undefined : holderIn(text);
     const holder = named ?? (kind === 'action' && !/^I\b|겠습니다/.test(text) ? undefined : turn?.speaker);
     const due = kind === 'action' ? dueIn(text) : undefined;
-    return [{ text, quote, kind, holder, due, passage, position, filed, dangling: !filed && DANGLING.test(text) }];
+    return [
+      { text, quote, kind, holder, due, passage, position, filed, dangling: !filed && isDangling(text, position) },
+    ];
   });
 }
 
 /** The sentences of a source that state something, each once. */
 export function readStatements(passages: Passage[], setting: Setting): Statement[] {
   const statements = new Map<string, Statement>();
-  for (const passage of passages) {
-    if (!passage.text || isClutter(passage)) continue;
+  for (const [at, passage] of passages.entries()) {
+    if (!passage.text || isClutter(passage, passages[at - 1])) continue;
     const { table } = passage;
-    for (const statement of table
-      ? rowStatement(passage, table.cells, table.header)
-      : sentenceStatements(passage, setting)) {
+    const found = table ? rowStatement(passage, table.cells, table.header) : sentenceStatements(passage, setting);
+    for (const statement of found) {
       const key = statement.kind === 'action' ? `${statement.holder} ${statement.text}` : statement.text;
       if (!statements.has(key) || statement.filed) statements.set(key, statement);
     }

@@ -1,10 +1,11 @@
 import type { TopicType } from '../../memory/extraction.js';
 import { type Candidate, Candidates } from './candidates.js';
 import { type Mention, mentionsIn } from './mentions.js';
-import { isName, isProper, nameInTitle } from './names.js';
-import { aliasIn } from './phrases.js';
-import { type Ranked, termsOf } from './selection.js';
-import type { Statement } from './statements.js';
+import { aliasIn, isName } from './names.js';
+import { type Ranked, SHORT_SOURCE } from './selection.js';
+import type { Setting, Statement } from './statements.js';
+import { nameInTitle } from './titles.js';
+import { typeOf } from './topic-type.js';
 import { HANGUL, isCapitalised, nameKey, singular, upperFirst, wordsOf } from './words.js';
 
 export interface Topic {
@@ -16,187 +17,168 @@ export interface Topic {
 }
 
 export interface Naming {
+  /** May be a file name that means nothing. */
   title: string;
   aliases: string[];
+  /** Finds a topic page by its title or an alias. */
   knownTopic(name: string): { name: string; type: TopicType } | undefined;
 }
 
 export interface Topics {
   all: Topic[];
-  /** What the source is about. Where its title says so, every claim is about it. */
+  /** What the source is about. */
   main: Topic | undefined;
+  /** The title names the main topic, so every claim is about it. */
   titled: boolean;
   mentionedIn(sentence: string): Mention<Topic>[];
 }
 
 /** A source names at most this many topics, and one more for each square root of its statements. */
 const TOPIC_ALLOWANCE = 5;
-/** In a note of so few statements, one sentence about a thing is a good part of the note. */
-const NOTE_LENGTH = 8;
+/** A title's name is looked for in so many statements. */
+const OPENING_STATEMENTS = 200;
+/** A note of so few statements is about whatever it starts with. */
+const JOTTING = 3;
+/** Ordinary words become a topic by coming up this often. */
+const RECURRING = 3;
 
-const ENTITY_ENDING =
-  /(?:\b(?:API|service|server|database|team|app|cluster|gateway)|서비스|서버|팀|회사|대학교|제국|왕국|공화국|전쟁|전투|협회|위원회|기구|은행|그룹|공항)$/i;
-const ENTITY_DEFINITION =
-  /\d{3,4}년[^()]{0,20}[~-]|(?:국가|나라|도시|수도|회사|기업|기관|단체|조직|정당|학교|왕|황제|[가배]우|가수|작가|학자|정치인|정치가|선수|그룹|영화|소설|드라마|게임|만화|섬|강|산|서비스|소프트웨어|데이터베이스)(?:이다|다|였다|이었다|입니다)\.?$/;
-const CONCEPT_DEFINITION =
-  /\b(?:is|are) (?:an?|the) (?:[\w-]+ ){0,3}(?:technique|method|pattern|process|practice|principle|theory|concept|idea|approach|study|branch|form|type|disease|condition|way|heuristic|ability|measure|state)\b|\brefers to\b/;
-
-function typeOf({ name, proper, lowerCase, aliases }: Candidate, definition = ''): TopicType {
-  if (ENTITY_ENDING.test(name) || ENTITY_DEFINITION.test(definition)) return 'entity';
-  if (CONCEPT_DEFINITION.test(definition) || lowerCase) return 'concept';
-  if (!/\p{Lu}/u.test(name))
-    return [...aliases].some((alias) => /^[A-Z][a-z]+ [A-Z]/.test(alias)) ? 'entity' : 'concept';
-  return isProper(name) && (proper || name.includes(' ') || / (?:is|was) an? /.test(definition)) ? 'entity' : 'concept';
+function strength({ mentions, subjectOf, signs, definition }: Candidate): number {
+  const shown = (signs.has('proper') ? 1 : 0) + (signs.has('marked') ? 2 : 0) + (definition ? 3 : 0);
+  return Math.log2(1 + mentions.length) + Math.min(subjectOf.length, RECURRING) / 2 + shown;
 }
 
-function strength({ count, subjectOf, proper, marked, definition }: Candidate): number {
-  return (
-    Math.log2(1 + count) +
-    Math.min(subjectOf.length, 3) / 2 +
-    (proper ? 1 : 0) +
-    (marked ? 2 : 0) +
-    (definition ? 3 : 0)
-  );
+function isProperName({ name, signs }: Candidate): boolean {
+  return signs.has('proper') && (name.includes(' ') || !signs.has('lowerCase'));
 }
 
-function isWorthNaming(candidate: Candidate, length: number): boolean {
-  const { name, count, proper, marked, aliases, definition, subjectOf, lowerCase } = candidate;
-  if (count === 0) return false;
+function isWorthNaming(candidate: Candidate, short: boolean): boolean {
+  const { name, mentions, signs, aliases, definition, subjectOf } = candidate;
+  const count = mentions.length;
   const compound = name.includes(' ');
-  if (marked || aliases.size > 0 || (definition && (proper || count > 1))) return true;
-  if (proper && !(lowerCase && !compound)) return count > 1 || compound || length <= NOTE_LENGTH;
-  if (!compound && !HANGUL.test(name)) return subjectOf.length > 1 && !lowerCase;
-  return count >= (length <= NOTE_LENGTH && compound ? 2 : 3);
+  if (count === 0) return false;
+  if (signs.has('marked') || aliases.size > 0 || (definition && (signs.has('proper') || count > 1))) return true;
+  if (isProperName(candidate)) return count > 1 || compound || (short && name.length > 2);
+  if (!compound && !HANGUL.test(name)) return subjectOf.length > 1 && !signs.has('lowerCase');
+  return count >= (short && compound ? 2 : RECURRING);
 }
 
-/** The thing that the title names, if the text bears that out. A file name such as "t123" is never borne out. */
 function titledSubject(naming: Naming, candidates: Candidates, statements: Statement[]): Candidate | undefined {
-  const title = nameInTitle(naming.title);
-  if (!title) return undefined;
-  const key = nameKey(title.name);
-  const opening = statements.slice(0, 200).map(({ text }) => text);
-  const written = opening.flatMap((text) =>
-    mentionsIn(text, wordsOf(text), (phrase) => (nameKey(phrase) === key ? phrase : undefined)),
-  );
-  const slug = /^[^\s\p{Lu}가-힣]+$|^[^\s]*\d[^\s]*$/u.test(title.name);
-  if (written.length === 0) {
-    const terms = new Set(opening.flatMap(termsOf));
-    const named = termsOf(title.name);
-    const shared = named.filter((term) => terms.has(term)).length;
-    const plausible = isProper(title.name)
-      ? named.length <= 3 || shared * 2 >= named.length
-      : named.length <= 3 && shared === named.length;
-    if (!title.whole || slug || !plausible) return undefined;
-  }
-  const subject = candidates.add(title.name);
-  if (!subject) return undefined;
-  subject.name = (slug ? written[0]?.named : undefined) ?? title.name;
-  subject.lowerCase ||= written.some(({ named }) => /^\p{Ll}+(?: |$)/u.test(named));
-  if (!title.whole) {
-    subject.marked = true;
-    return undefined;
-  }
-  const abbreviation = aliasIn(title.name, /\((.*)\)$/.exec(naming.title)?.[1] ?? '');
-  for (const alias of [...naming.aliases, abbreviation ?? '']) candidates.alias(subject, alias);
+  const sentences = statements.slice(0, OPENING_STATEMENTS).map(({ text }) => text);
+  const title = nameInTitle(naming.title, sentences);
+  const subject = title && candidates.add(title.name, 'marked');
+  if (!subject || !title.isSubject) return undefined;
+  candidates.alias(subject, aliasIn(title.name, /\(([^()]*)\)$/.exec(naming.title)?.[1] ?? ''));
+  for (const alias of naming.aliases) candidates.alias(subject, alias);
   return subject;
 }
 
-/** Without a title, the subject is what the source defines first, or else what its sentences keep starting with. */
+/** Without a title, the subject is what the source defines first, or else what its sentences keep coming back to. */
 function evidentSubject(candidates: Candidate[], statements: Statement[]): Candidate | undefined {
   const [opening] = statements;
-  const defined = candidates.find(({ definition }) => definition && definition === opening);
-  const likely = candidates.filter(
-    (candidate) =>
-      (candidate.count > 1 &&
-        isWorthNaming(candidate, statements.length) &&
-        (candidate.subjectOf.length > 0 || candidate.count > 2)) ||
-      (statements.length <= NOTE_LENGTH &&
-        candidate.subjectOf.length > 0 &&
-        (candidate.proper ||
-          candidate.count > 1 ||
-          (candidate.subjectOf[0] === opening && candidate.name.includes(' ')))),
-  );
+  const short = statements.length <= SHORT_SOURCE;
+  const opens = ({ subjectOf }: Candidate): boolean => !!opening && subjectOf[0] === opening;
+  const isLikely = (candidate: Candidate): boolean => {
+    const { name, mentions, subjectOf } = candidate;
+    if (isWorthNaming(candidate, short)) return mentions.length >= RECURRING || (short && subjectOf.length > 0);
+    const particular = /^The \p{Ll}/u.test(opening?.text ?? '') && !name.includes(' ');
+    return opens(candidate) && !particular && (statements.length <= JOTTING || mentions.length > 1);
+  };
   const weight = (candidate: Candidate): number =>
-    candidate.count + candidate.subjectOf.length + (candidate.subjectOf[0] === opening ? 2 : 0);
-  return defined ?? likely.sort((a, b) => weight(b) - weight(a))[0];
+    candidate.mentions.length + candidate.subjectOf.length + (opens(candidate) ? 2 : 0);
+  const defined = candidates.find((candidate) => opens(candidate) && candidate.definition === opening);
+  return defined ?? candidates.filter(isLikely).sort((a, b) => weight(b) - weight(a))[0];
 }
 
-function mostTelling(statements: Statement[], worth: Map<Statement, number>): Statement | undefined {
-  const rank = (statement: Statement): number =>
-    (worth.get(statement) ?? 0) -
-    (statement.kind === 'fact' || statement.kind === 'decision' ? 0 : 10) -
-    (statement.dangling ? 10 : 0);
-  return statements.toSorted((a, b) => rank(b) - rank(a))[0];
+/** The main topic gets a page even where no sentence says what it is. */
+function mainDefinition(main: Candidate, ranked: Ranked[], titled: boolean): Statement | undefined {
+  const opening = ranked[0]?.statement;
+  // Under a title, a pull quote or a line such as "A framework for…" says what the thing is without naming it.
+  const tagline = titled && opening?.passage.block.quoted ? opening : undefined;
+  const introduces = opening === main.mentions[0] || (titled && /^An? /.test(opening?.text ?? ''));
+  const stated = tagline ?? main.definition ?? (introduces ? opening : undefined);
+  if (stated) return stated;
+  const [subjectOf, mentions] = [new Set(main.subjectOf), new Set(main.mentions)];
+  const merits = ({ statement }: Ranked): number =>
+    [
+      mentions.has(statement),
+      mentions.has(statement),
+      subjectOf.has(statement),
+      statement.kind === 'fact',
+      !statement.dangling,
+    ].filter(Boolean).length;
+  return ranked.toSorted((a, b) => merits(b) - merits(a) || b.worth - a.worth)[0]?.statement;
 }
 
-export function findTopics(naming: Naming, ranked: Ranked[], speakers: Set<string> | undefined): Topics {
+/** Another topic gets a page when it is defined, or when the source speaks of it and does not just name it. */
+function sideDefinition(candidate: Candidate, note: boolean): Statement | undefined {
+  const { name, definition, subjectOf, signs } = candidate;
+  // "Speed is the enemy here." does not define speed.
+  if (signs.has('lowerCase') && !/[ -]/.test(name)) return undefined;
+  const first = subjectOf.find(({ kind, dangling }) => !dangling && (kind === 'fact' || kind === 'decision'));
+  const named = isProperName(candidate) || signs.has('marked');
+  const noted = note && (named || subjectOf.length > 1);
+  // A lone capitalised word is too often a first name.
+  const distinct = /.[ \p{Lu}]/u.test(name);
+  const discussed = named && distinct && (signs.has('heading') || subjectOf.length >= RECURRING);
+  return definition ?? (noted || discussed ? first : undefined);
+}
+
+function topicOf(candidate: Candidate, definition: Statement | undefined, naming: Naming): Topic {
+  const { signs, aliases } = candidate;
+  const written = signs.has('lowerCase') && signs.has('singular') ? singular(candidate.name) : candidate.name;
+  const known = [candidate.name, singular(candidate.name), ...aliases]
+    .map((name) => naming.knownTopic(name))
+    .find(Boolean);
+  const name = known?.name ?? upperFirst(written);
+  const type = known?.type ?? typeOf(candidate, definition?.text);
+  return { name, type, aliases: [...aliases].filter((alias) => nameKey(alias) !== nameKey(name)), definition };
+}
+
+/** "Notion" and "RAG" are not meant by "a notion" and "a rag". */
+function isHomonym(phrase: string, { name, type }: Topic): boolean {
+  return /^\p{Ll}+$/u.test(phrase) && isCapitalised(name) && (type === 'entity' || !/\p{Ll}/u.test(name));
+}
+
+export function findTopics(naming: Naming, ranked: Ranked[], { speakers, meeting }: Setting): Topics {
   const statements = ranked.map(({ statement }) => statement);
-  const worth = new Map(ranked.map(({ statement, worth }) => [statement, worth]));
-  const candidates = new Candidates(speakers);
+  const short = statements.length <= SHORT_SOURCE;
+  const candidates = new Candidates(speakers ?? []);
   const titled = titledSubject(naming, candidates, statements);
   candidates.gather(statements, titled);
   const main = titled ?? evidentSubject(candidates.all(), statements);
   const others = candidates
     .all()
-    .filter((candidate) => candidate !== main && isWorthNaming(candidate, statements.length))
+    .filter((candidate) => candidate !== main && isWorthNaming(candidate, short))
     .sort((a, b) => strength(b) - strength(a))
     .slice(0, TOPIC_ALLOWANCE + Math.sqrt(statements.length));
 
   const byKey = new Map<string, Topic>();
-  for (const candidate of main ? [main, ...others] : others) {
-    const { subjectOf, mentions } = candidate;
-    let definition = candidate.definition;
-    if (candidate === main) {
-      // A text that opens under the subject's own title, as "A framework for…" does, is saying what it is.
-      const opening =
-        titled &&
-        statements[0] &&
-        (/^An? /.test(statements[0].text) || statements[0].passage.block.quoted || statements[0] === mentions[0])
-          ? statements[0]
-          : undefined;
-      definition = opening?.passage.block.quoted ? opening : definition;
-      definition ??=
-        opening ?? mostTelling(subjectOf, worth) ?? mostTelling(mentions, worth) ?? mostTelling(statements, worth);
-    } else if (
-      !speakers &&
-      (subjectOf.length > 2 ||
-        (subjectOf.length > 0 &&
-          (candidate.headed || (!titled && candidate.proper && statements.length <= NOTE_LENGTH))))
-    ) {
-      definition ??= subjectOf[0];
-    }
-    const plural = candidate.lowerCase && candidate !== titled;
-    const known = [candidate.name, singular(candidate.name), ...candidate.aliases]
-      .map((name) => naming.knownTopic(name))
-      .find(Boolean);
-    const name = known?.name ?? upperFirst(plural && candidate.singular ? singular(candidate.name) : candidate.name);
-    const topic = byKey.get(nameKey(name)) ?? {
-      name,
-      type: known?.type ?? typeOf(candidate, definition?.text),
-      aliases: [],
-    };
-    topic.definition ??= definition;
-    topic.aliases.push(...[...candidate.aliases].filter((alias) => nameKey(alias) !== nameKey(name)));
-    for (const form of [name, candidate.name, ...candidate.aliases, ...candidate.shortForms]) {
-      if (!byKey.has(nameKey(form))) byKey.set(nameKey(form), topic);
-    }
-  }
+  const register = (found: Topic, forms: string[]): Topic => {
+    const topic = byKey.get(nameKey(found.name)) ?? found;
+    topic.definition ??= found.definition;
+    for (const key of [found.name, ...forms].map(nameKey)) if (!byKey.has(key)) byKey.set(key, topic);
+    return topic;
+  };
+  const enter = (candidate: Candidate, definition: Statement | undefined): Topic =>
+    register(topicOf(candidate, definition, naming), [candidate.name, ...candidate.aliases, ...candidate.shortForms]);
+  const mainTopic =
+    main && enter(main, speakers ? (main.definition ?? main.mentions[0]) : mainDefinition(main, ranked, !!titled));
+  const listed = short && statements.some(({ passage }) => passage.block.kind === 'item');
+  const note = !titled && (meeting || listed || statements.length <= JOTTING);
+  for (const candidate of others) enter(candidate, speakers ? undefined : sideDefinition(candidate, note));
 
+  const lookUpKnown = (phrase: string): Topic | undefined => {
+    const known = naming.knownTopic(phrase) ?? naming.knownTopic(singular(phrase));
+    if (!known || phrase.length < 2 || !isName(phrase) || speakers?.has(phrase)) return undefined;
+    return register({ name: known.name, type: known.type, aliases: [] }, []);
+  };
   const lookUp = (phrase: string): Topic | undefined => {
-    let topic = byKey.get(nameKey(phrase));
-    const known = topic ? undefined : (naming.knownTopic(phrase) ?? naming.knownTopic(singular(phrase)));
-    if (known && isName(phrase) && !speakers?.has(phrase)) {
-      topic = byKey.get(nameKey(known.name)) ?? { name: known.name, type: known.type, aliases: [] };
-      byKey.set(nameKey(known.name), topic);
-    }
-    // "Notion" and "RAG" are not meant by "a notion" and "a rag".
-    const needsCapital =
-      topic && (topic.type === 'entity' || /^[A-Z]{2,}$/.test(topic.name)) && isCapitalised(topic.name);
-    return needsCapital && /^\p{Ll}+$/u.test(phrase) ? undefined : topic;
+    const topic = byKey.get(nameKey(phrase)) ?? lookUpKnown(phrase);
+    return topic && !isHomonym(phrase, topic) ? topic : undefined;
   };
   return {
     all: [...new Set(byKey.values())],
-    main: main && byKey.get(nameKey(main.name)),
+    main: mainTopic,
     titled: !!titled,
     mentionedIn: (sentence) => mentionsIn(sentence, wordsOf(sentence), lookUp),
   };

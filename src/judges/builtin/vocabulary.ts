@@ -16,7 +16,7 @@ export const FUNCTION_WORDS = wordSet(`
   shall she should since so some somebody someone something sometimes soon sort still stuff such sure than thank thanks that
   the their them themselves then there therefore these they thing things think this those though through throughout thus
   to today together tomorrow too toward towards two three four five six seven eight nine ten under unless unlike until up
-  upon us using usually versus very via vs wanna was we well were what whatever when whenever where whereas whether which
+  upon us using usually versus very via vs wanna was basically obviously anyway we well were what whatever when whenever where whereas whether which
   while who whom whose why will with within without would yeah yep yes yesterday yet you your
   그 그것 그곳 그녀 그들 그때 이 이것 이곳 이들 이때 저 저것 저희 우리 나 내 제 너 여기 거기 이런 그런 저런 이러한 그러한 이렇게 그렇게
   그러나 하지만 그리고 그래서 그런데 그러면 그럼 따라서 또한 또 또는 혹은 및 즉 한편 다만 특히 결국 게다가 반면 물론 먼저 우선 일단 바로
@@ -39,12 +39,12 @@ export const GENERAL_WORDS = wordSet(`
   question readme reason recommendation reference related requirement research resource result risk role rule scope
   second section series setup situation solution source state status step story structure summary system table takeaway
   task team term test text thesis third thought time tip title tldr todo tool topic total type untitled update usage use user
-  value version warning way week word work world year
+  value version warning way week word work world year north south east west central top school university u.s professor chairman department chief society census family great king queen president director lord phase stage paper
   개요 서론 본론 결론 요약 배경 목적 목표 역사 특징 종류 정의 내용 소개 설명 참고 참조 각주 출처 기타 목차 목록 생애 평가 구성 구조 원인 결과
   방법 문제 문제점 이유 의미 이름 명칭 용어 사람 사람들 시간 기간 시기 시작 사용 이용 관련 관계 부분 전체 기본 일반 중요 필요 가능 상황 상태 과정
   안건 논의 결정 결정사항 액션 액션아이템 담당 담당자 기한 일시 날짜 장소 참석 참석자 메모 노트 제목 무제 할일 질문 의견 제안 확인 주의 예시 단계
   지역 국가 나라 세계 도시 정부 회사 팀 사용자 기능 작업 일정 계획 생각 얘기 이야기 사실 대상 기준 형태 방식 역할 영향 차이 장점 단점 현황 자료
-  아버지 어머니 아들 마지막 대부분 나머지 오늘날 시스템 서비스 프로그램 프로젝트 데이터 최초 최대 최고 초기 중심 인구 면적 수도 작품 활동
+  최근 추후 향후 여부 고대 중세 근대 현대 별명 본명 아버지 어머니 아들 마지막 대부분 나머지 오늘날 시스템 서비스 프로그램 프로젝트 데이터 최초 최대 최고 초기 중심 인구 면적 수도 작품 활동
 `);
 
 export const CALENDAR_WORDS = wordSet(`
@@ -69,4 +69,17 @@ export const NAME_JOINERS = wordSet('of de da del van von der la le bin');
 
 /** Adjectives and peoples that are capitalised without naming a thing to look up. */
 export const NATIONALITY =
-  /^(?:(?:Americ|Europe|Germ|Rom|Kore|Afric|Mexic|Ottom)an|(?:Ital|Russ|Ind|As|Canad|Austral|Egypt|Pers|Christ|Austr|Brazil)ian|(?:Engl|Brit|Span|Ir|Scott|Jew|Turk|Pol|Swed|Dan)ish|(?:Chin|Japan|Portugu)ese|French|Dutch|Greek|Latin|Arab(?:ic)?|Soviet|Allied|(?:North|South|East|West)(?:ern)?)s?$/;
+  /^(?:(?:Americ|Europe|Germ|Rom|Kore|Afric|Mexic|Ottom)an|(?:Ital|Russ|Ind|As|Canad|Austral|Egypt|Pers|Christ|Austr|Brazil)ian|(?:Engl|Brit|Span|Ir|Scott|Jew|Turk|Pol|Swed|Dan)ish|(?:Chin|Japan|Portugu)ese|French|Dutch|Greek|Hebrew|Latin|Arab(?:ic)?|Soviet|Allied|(?:North|South|East|West)(?:ern)?)s?$/;
+
+/** Verbs that open an instruction. */
+export const IMPERATIVES = wordSet(`
+  add adopt apply ask avoid boil build buy change check choose click clone close configure confirm connect copy create
+  delete deploy disable download drain drop edit enable enter export find fix generate go heat install keep log make merge
+  migrate mix move need open pour press promote pull push put read remember remove replace reply restart restore revoke roll
+  rotate run save scale select send set ship sign speak start stop switch tag take talk test try turn type update upgrade
+  upload use verify wait watch write
+`);
+
+/** A Korean word that is a verb or an adverb, or that ends in a particle, as no noun does. */
+export const NOT_A_NOUN =
+  /(?:[하되]고|[하되이]며|[하되]면|하여|되어|하게|하기|하지|[했였었았겠됐][가-힣]*|[한된는니이하있없]다|에서|에게|으로|부터|까지|적인|..[한된할될던며적]|[를는은을에]|[어아해세]요)$/;

@@ -12,7 +12,7 @@ export interface Word {
 }
 
 export const HANGUL = /[가-힣]/;
-export const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
+const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[.'’_&][\p{L}\p{N}]+)*(?:[+#]+[가-힣]*)?/gu;
 const PARTICLE =
@@ -54,9 +54,9 @@ export function bare(word: string): string {
 export function readings(word: string): string[] {
   const stem = bare(word);
   if (stem === word) return [word];
-  return [
-    ...new Set([word, HANGUL.test(word) ? word.slice(0, -1) : stem, stem, stem.replace(/(?<=..)들$/, '')]),
-  ].filter((reading) => reading === word || reading === stem || word.length - stem.length < 3);
+  // In 제주도는 the particle is 는 alone, though 도는 can be one too.
+  const shorter = HANGUL.test(word) && word.length - stem.length === 2 ? [word.slice(0, -1)] : [];
+  return [word, ...shorter, stem, ...(/..들$/.test(stem) ? [stem.slice(0, -1)] : [])];
 }
 
 export function singular(phrase: string): string {
@@ -82,4 +82,11 @@ export function isCapitalised(word: string): boolean {
 
 export function upperFirst(text: string): string {
   return text.replace(/^\p{Ll}(?=[\p{Ll}'’-]*(?:[\s,]|$))/u, (letter) => letter.toUpperCase());
+}
+
+/** The words of a text that carry meaning, in the form in which names are compared. */
+export function termsOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => !isFunctionWord(word))
+    .map((word) => nameKey(bare(word.text)));
 }
