@@ -1,0 +1,112 @@
+import { MONTHS } from './dates.js';
+
+/** A number as it stands in a text, with the value that it means. */
+export interface Quantity {
+  written: string;
+  value: number;
+}
+
+function ranked(words: string, value: (index: number) => number): [string, number][] {
+  return words
+    .split(' ')
+    .flatMap((forms, index) => forms.split('/').map((form): [string, number] => [form, value(index)]));
+}
+
+const ENGLISH = new Map([
+  ...ranked(
+    'zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen',
+    (index) => index,
+  ),
+  ...ranked('twenty thirty forty fifty sixty seventy eighty ninety', (index) => (index + 2) * 10),
+]);
+const SCALES = new Map([
+  ...ranked('십/十 hundred/백/百 thousand/k/천/千 만/万', (index) => 10 ** (index + 1)),
+  ...ranked('million/M billion/bn/B trillion/조/兆', (index) => 10 ** (6 + index * 3)),
+  ['억', 1e8],
+  ['億', 1e8],
+]);
+const SINO_KOREAN = new Map(ranked('영 일/一 이/二 삼/三 사/四 오/五 육/六 칠/七 팔/八 구/九', (index) => index));
+/** Words that may stand for a number. They can back a claim's number, and are never demanded of a source. */
+const LOOSE = new Map([
+  ...ranked(
+    'first/once/single/한/하나/하루/첫 second/twice/double/doubled/both/두/둘/이틀 third/triple/tripled/세/셋/사흘 fourth/네/넷/나흘 fifth/다섯 sixth/여섯 seventh/일곱 eighth/여덟 ninth/아홉 tenth/열 eleventh dozen/twelfth',
+    (index) => index + 1,
+  ),
+  ...ranked('스물/스무 서른 마흔 쉰 예순 일흔 여든 아흔', (index) => (index + 2) * 10),
+  ...ranked(MONTHS.map((month) => `${month}/${month.slice(0, 3)}`).join(' '), (index) => index + 1),
+  ...ranked('half/절반', () => 50),
+]);
+
+const DIGITS = '\\d+(?:,\\d{3}(?!\\d))*(?:\\.\\d+)?';
+const WORD = [...ENGLISH.keys()].sort((a, b) => b.length - a.length).join('|');
+const WORD_SCALE = 'hundred|thousand|million|billion|trillion';
+const QUANTITY = new RegExp(
+  [
+    `${DIGITS} ?[십백천만억조十百千万億兆]+(?: ?${DIGITS}[십백천만억十百千万億]+){0,4}(?:(?<=[십백천만억万億])${DIGITS})?`,
+    `${DIGITS}(?:(?: (?:${WORD_SCALE}))+\\b|(?:[kKMB]|bn)\\b)?`,
+    `\\b(?:(?:a|${WORD})(?: (?:${WORD_SCALE}))+(?:(?: and)? (?=(?:${WORD})\\b))?){1,4}(?:(?:${WORD})(?:[ -](?:${WORD}))?)?\\b`,
+    `\\b(?:[a-z]+ty[ -](?:one|two|three|four|five|six|seven|eight|nine)|${WORD})\\b`,
+  ].join('|'),
+  'gi',
+);
+const PART = new RegExp(`${DIGITS}|[a-zA-Z]+|\\S`, 'g');
+
+function valueOfParts(written: string): number {
+  let total = 0;
+  let group = 0;
+  let digits: number | undefined;
+  for (const part of written.match(PART) ?? []) {
+    const scale = SCALES.get(part) ?? SCALES.get(part.toLowerCase());
+    const isWesternThousand = scale === 1000 && /^[a-z]/i.test(part);
+    if (scale === undefined) {
+      const value = /\d/.test(part)
+        ? Number(part.replaceAll(',', ''))
+        : (ENGLISH.get(part.toLowerCase()) ?? SINO_KOREAN.get(part));
+      if (value !== undefined) digits = (digits ?? 0) + value;
+      continue;
+    }
+    if (scale < 10_000 && !isWesternThousand) group += (digits ?? 1) * scale;
+    else {
+      total += (group + (digits ?? 0) || 1) * scale;
+      group = 0;
+    }
+    digits = undefined;
+  }
+  return Number((total + group + (digits ?? 0)).toPrecision(15));
+}
+
+/** The numbers that a text states, in digits, English words, or digits with 만 and 억. A lone "one" is rarely a number. */
+export function quantitiesIn(text: string): Quantity[] {
+  return [...text.normalize('NFKC').matchAll(QUANTITY)]
+    .filter(([written]) => written.toLowerCase() !== 'one')
+    .map(([written]) => ({ written: written.trim(), value: valueOfParts(written) }));
+}
+
+/** Every value that a text can be read to hold. */
+export function possibleValues(text: string): Set<number> {
+  const normal = text.normalize('NFKC').toLowerCase();
+  const values = new Set(quantitiesIn(text).map((quantity) => quantity.value));
+  for (const digits of normal.match(new RegExp(DIGITS, 'g')) ?? []) values.add(valueOfParts(digits));
+  for (const [, whole, fraction] of normal.matchAll(/(\d+),(\d\d?)(?!\d)/g)) values.add(Number(`${whole}.${fraction}`));
+  for (const word of normal.match(/[a-z]+|[가-힣]+/g) ?? []) {
+    const spelled = /^(?:[일이삼사오육칠팔구]?[십백천만억조])+[일이삼사오육칠팔구]?/.exec(word)?.[0];
+    if (spelled) values.add(valueOfParts(spelled)).add(valueOfParts(spelled.replace(/[일이삼사오육칠팔구]$/, '')));
+    const loose = word === 'one' ? 1 : (LOOSE.get(word) ?? (word > 'z' ? LOOSE.get(word.slice(0, 2)) : undefined));
+    if (loose !== undefined) values.add(loose);
+  }
+  for (const spelled of normal.match(/[一二三四五六七八九十百千万億]+/g) ?? []) values.add(valueOfParts(spelled));
+  return values;
+}
+
+/** The numbers of `text` that `evidence` holds neither by value nor as written. */
+export function unsupportedNumbers(text: string, evidence: string): string[] {
+  const stated = quantitiesIn(text);
+  if (stated.length === 0) return [];
+  const values = possibleValues(evidence);
+  return stated.filter((quantity) => !values.has(quantity.value)).map((quantity) => quantity.written);
+}
+
+/** Whether each text states a number that the other lacks. One that only adds a detail does not differ. */
+export function numbersDiffer(a: string, b: string): boolean {
+  return unsupportedNumbers(a, b).length > 0 && unsupportedNumbers(b, a).length > 0;
+}

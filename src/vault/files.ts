@@ -1,0 +1,109 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
+import { systemCode, WikiError } from '../errors.js';
+
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+export const MAX_FOLDER_DEPTH = 32;
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk is full',
+  ENOENT: 'it does not exist',
+  EISDIR: 'it is a folder',
+  ENOTDIR: 'a file stands where a folder should be',
+  EEXIST: 'a file stands where a folder should be',
+  ENAMETOOLONG: 'its name is too long',
+  EBUSY: 'another program holds it',
+};
+
+/** Why a file could not be read or written, in words. */
+export function causeOf(error: unknown): string {
+  return SYSTEM_CAUSES[systemCode(error) ?? ''] ?? (error as Error).message;
+}
+
+export function isTextName(path: string): boolean {
+  return /\.(?:md|markdown|txt|text)$/i.test(path);
+}
+
+export function statOf(absolute: string): Stats | undefined {
+  try {
+    return lstatSync(absolute, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Decodes UTF-8, keeping a BOM so that writing the text back gives the same bytes. Throws with the bare cause. */
+export function decodeText(bytes: Uint8Array): string {
+  let text: string;
+  try {
+    text = UTF8.decode(bytes);
+  } catch {
+    throw new WikiError('bad-input', 'it is not UTF-8 text (save it as UTF-8, or name its encoding with --encoding)');
+  }
+  if (text.includes('\0')) throw new WikiError('bad-input', 'it is binary, not UTF-8 text');
+  return text;
+}
+
+/** Reads a text file that `stats` describes. Throws with the bare cause. */
+export function readText(absolute: string, stats: Stats): string {
+  if (!stats.isFile())
+    throw new WikiError('bad-input', stats.isSymbolicLink() ? 'it is a symbolic link' : 'it is not a file');
+  if (stats.size > MAX_FILE_BYTES) throw new WikiError('limit', 'it is larger than the limit of 16 MiB (split it)');
+  return decodeText(readFileSync(absolute));
+}
+
+/** The text of a file in a vault, or nothing where there is no such file. */
+export function readVaultText(root: string, path: string): string | undefined {
+  const stats = statOf(`${root}/${path}`);
+  try {
+    return stats && readText(`${root}/${path}`, stats);
+  } catch (error) {
+    throw new WikiError('bad-input', `Cannot read ${path}: ${causeOf(error)}.`);
+  }
+}
+
+export interface Folder {
+  /** From the vault's root, which is the empty string. */
+  path: string;
+  /** The names of its files. */
+  names: string[];
+  /** Why it could not be listed. */
+  problem?: string;
+}
+
+export function childPath(folder: string, name: string): string {
+  return folder === '' ? name : `${folder}/${name}`;
+}
+
+export function isHiddenName(name: string): boolean {
+  return name.startsWith('.') || name.startsWith('~$') || /^(?:node_modules|thumbs\.db|desktop\.ini)$/i.test(name);
+}
+
+/** Lists a folder and those below it. Hidden names are left out, and symbolic links are listed but never followed. */
+export function* walk(root: string, path: string, isIgnored: (path: string) => boolean, depth = 0): Generator<Folder> {
+  let entries: Dirent[];
+  try {
+    if (depth > MAX_FOLDER_DEPTH)
+      throw new WikiError('limit', `it is nested deeper than the limit of ${MAX_FOLDER_DEPTH} folders`);
+    if (depth === 0 && path !== '' && lstatSync(`${root}/${path}`).isSymbolicLink()) {
+      throw new WikiError('refused', 'it is a symbolic link');
+    }
+    entries = readdirSync(`${root}/${path}`, { withFileTypes: true });
+  } catch (error) {
+    if (systemCode(error) !== 'ENOENT') yield { path, names: [], problem: causeOf(error) };
+    return;
+  }
+  const names: string[] = [];
+  const folders: string[] = [];
+  for (const entry of entries) {
+    if (isHiddenName(entry.name) || isIgnored(childPath(path, entry.name))) continue;
+    (entry.isDirectory() ? folders : names).push(entry.name);
+  }
+  yield { path, names };
+  for (const name of folders) yield* walk(root, childPath(path, name), isIgnored, depth + 1);
+}
