@@ -129,6 +129,8 @@ describe('topics', () => {
     ['Major League Baseball (MLB) is a sports organization.', 'Major League Baseball', 'entity', ['MLB']],
     ['A vector database is a store for embeddings.', 'Vector database', 'concept', []],
     ['검색 증강 생성(RAG)은 검색 결과를 모델에 주는 기법이다.', '검색 증강 생성', 'concept', ['RAG']],
+    ['Go is a compiled language.', 'Go', 'entity', []],
+    ['Error budget: the share of requests that may fail.', 'Error budget', 'concept', []],
     ['원산시(元山市)는 동해안에 있는 도시이다.', '원산시', 'entity', []],
     ['光合成は、光を使う化学反応である。', '光合成', 'concept', []],
     ['Фотосинтез — процесс в листьях растений.', 'Фотосинтез', 'concept', []],

@@ -9,6 +9,8 @@ export interface Phrase {
   alias?: string;
 }
 
+/** With a word before it, this names one particular system, though without a capital. */
+const SYSTEM = /^[A-Z]{2}|^(?:service|server|database|cluster|gateway|서버|서비스)$/;
 const KOREAN_MODIFIER = /^\d|[고게서면히운른난진린온인한된할어아해]$/;
 const KOREAN_VERB_STEM = /[하되시키지리이기라다][는도]$/;
 
@@ -79,7 +81,7 @@ function englishNounPhrases(words: Word[]): Phrase[] {
     if (!/^(?:the|an?|our)$/.test(article.lower)) return [];
     const [first, second] = words.slice(at + 1, at + 3);
     if (!first || !second || !isPlain(first) || /['’]/.test(first.text)) return [];
-    const proper = second.joined && /^[A-Z]{2}/.test(second.text);
+    const proper = second.joined && !/^an?$/.test(article.lower) && SYSTEM.test(bare(second.text));
     return proper || isPlain(second) ? [{ name: `${first.text} ${bare(second.text)}`, proper }] : [];
   });
 }
@@ -107,7 +109,7 @@ function koreanNounPhrases(sentence: string, words: Word[]): Phrase[] {
     const glossWords = alias?.split(' ').length;
     if (before && isBareKoreanNoun(before) && glossWords !== 1) {
       return [
-        { name: `${before.text} ${noun}`, proper: /^[A-Z]{2}/.test(noun), alias: glossWords === 2 ? alias : undefined },
+        { name: `${before.text} ${noun}`, proper: SYSTEM.test(noun), alias: glossWords === 2 ? alias : undefined },
       ];
     }
     // Most nouns of two syllables are everyday words.

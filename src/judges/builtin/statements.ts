@@ -66,6 +66,7 @@ function isComplete(text: string, passage: Passage): boolean {
   }
   if (/^In \S+ \S+$|^\p{L}+(?:, \p{L}+){3,}\.?$/u.test(text)) return false;
   if (/[.!?]["'”’)]*$/.test(text)) return count >= 3;
+  if (/^\p{L}[^:]*: \S*\d/u.test(text)) return true;
   return count >= (/\d/.test(text) ? 3 : listed ? 4 : 5) && (/ \p{Ll}/u.test(text) || text.includes(': '));
 }
 

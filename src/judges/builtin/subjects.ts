@@ -16,7 +16,7 @@ const MOST_PLAIN_WORDS = 3;
 const LEAD_IN = /^(?:The (?:term|word|name) |(?:The|An?|Our) )["“]?/;
 const AFTER_SUBJECT = /^\p{Ll}{2,}[^e]ed$|^(?:also|now|still|usually|often|only|first|later|never|always)$/u;
 const DEFINES =
-  /^(?:,[^.]{1,120}?,)? (?:(?:is|are|was|were) (?:an?|one of|any|defined as|the(?! (?:same|only|next|best|reason|problem)))\s|(?:refers? to|means|stands for|denotes) )|^ — [а-я]/;
+  /^(?:,[^.]{1,120}?,)? (?:(?:is|are|was|were) (?:an?|one of|any|defined as|the(?! (?:same|only|next|best|reason|problem)))\s|(?:refers? to|means|stands for|denotes) )|^(?::| [—–]) (?:an?|the) |^ — [а-я]/;
 
 const KOREAN_SUBJECT =
   /^[《〈'"‘“]?((?:[^\s(),]{1,20} ){0,4}?[^\s(),]{1,20}?)['"’”》〉]?(?: ?\(((?:[^()]|\([^()]*\)){0,200})\) ?)?['"’”》〉]?(이란|란|은|는|이|가|의),? /;

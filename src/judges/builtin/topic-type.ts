@@ -6,7 +6,7 @@ const ENTITY_NAME =
   /(?:\S (?:API|service|server|team|app|cluster|gateway)|서비스|서버|팀|회사|대학교|제국|왕국|공화국|전쟁|전투|협회|위원회|기구|은행|그룹|공항|..강)$/i;
 const KOREAN_LIFE = /태어났|출생|즉위|취임|졸업|입단|설립|건국/;
 const ENTITY_DEFINITION = [
-  /\b(?:is|was) (?:an?|the) (?:[\w-]+ ){0,4}(?:company|city|town|township|village|country|tool|library|framework|platform|product|film|novel|band|game|moon|river|island|organi[sz]ation)\b|\bborn\b/,
+  /\b(?:is|was) (?:an?|the) (?:[\w-]+ ){0,4}(?:company|city|town|township|village|country|tool|library|language|framework|platform|product|film|novel|band|game|moon|river|island|organi[sz]ation)\b|\bborn\b/,
   /\d{3,4}년[^()]{0,20}[~-]/,
   /(?:국가|나라|도시|수도|소재지|회사|기업|기관|단체|조직|정당|학교|왕조?|황제|배우|가수|작가|학자|정치인|정치가|선수|그룹|밴드|영화|소설|드라마|게임|만화| 섬| 강| 산| 주| 시|서비스|소프트웨어)(?:이다|다|였다|이었다|입니다)\.?$/,
 ];

@@ -56,7 +56,8 @@ function isWorthNaming(candidate: Candidate, short: boolean): boolean {
   const count = mentions.length;
   const compound = name.includes(' ');
   if (count === 0) return false;
-  if (signs.has('marked') || aliases.size > 0 || (definition && (signs.has('proper') || count > 1))) return true;
+  if (signs.has('marked') || aliases.size > 0) return true;
+  if (definition && (signs.has('proper') || count > 1 || (short && (compound || isCapitalised(name))))) return true;
   if (isProperName(candidate)) return count > 1 || compound || (short && name.length > 2);
   if (!compound && !HANGUL.test(name)) return subjectOf.length > 1 && !signs.has('lowerCase');
   return count >= (short && compound ? 2 : RECURRING);
@@ -94,7 +95,9 @@ function mainDefinition(main: Candidate, ranked: Ranked[], titled: boolean): Sta
   const opening = ranked[0]?.statement;
   // Under a title, a pull quote or a line such as "A framework for…" says what the thing is without naming it.
   const tagline = titled && opening?.passage.block.quoted ? opening : undefined;
-  const introduces = opening === main.mentions[0] || (titled && /^An? /.test(opening?.text ?? ''));
+  const introduces = titled
+    ? opening === main.mentions[0] || /^An? /.test(opening?.text ?? '')
+    : opening === main.subjectOf[0];
   const stated = tagline ?? main.definition ?? (introduces ? opening : undefined);
   if (stated) return stated;
   const [subjectOf, mentions] = [new Set(main.subjectOf), new Set(main.mentions)];

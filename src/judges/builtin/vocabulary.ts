@@ -39,7 +39,7 @@ export const GENERAL_WORDS = wordSet(`
   question readme reason recommendation reference related requirement research resource result risk role rule scope
   second section series setup situation solution source state status step story structure summary system table takeaway
   task team term test text thesis third thought time tip title tldr todo tool topic total type untitled update usage use user
-  value version warning way week word work world year north south east west central top school university u.s professor chairman department chief society census family great king queen president director lord phase stage paper
+  value version warning way week word work world year north south east west central top school university u.s professor chairman department chief society census family great king queen president director lord phase stage paper glossary
   개요 서론 본론 결론 요약 배경 목적 목표 역사 특징 종류 정의 내용 소개 설명 참고 참조 각주 출처 기타 목차 목록 생애 평가 구성 구조 원인 결과
   방법 문제 문제점 이유 의미 이름 명칭 용어 사람 사람들 시간 기간 시기 시작 사용 이용 관련 관계 부분 전체 기본 일반 중요 필요 가능 상황 상태 과정
   안건 논의 결정 결정사항 액션 액션아이템 담당 담당자 기한 일시 날짜 장소 참석 참석자 메모 노트 제목 무제 할일 질문 의견 제안 확인 주의 예시 단계

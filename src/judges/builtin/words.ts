@@ -72,7 +72,8 @@ export function nameKey(name: string): string {
 }
 
 export function isFunctionWord(word: Word): boolean {
-  if (/^[A-Z]{2,}$/.test(word.text) && word.text !== 'OK') return false;
+  // "US", "IT" and "Go" are names.
+  if (/^(?:[A-Z]{2,}|Go)$/.test(word.text) && word.text !== 'OK') return false;
   return FUNCTION_WORDS.has(word.lower) || /n['’]t$/.test(word.text) || FUNCTION_WORDS.has(bare(word.lower));
 }
 
