@@ -6,7 +6,7 @@ import type { Passage } from './passages.js';
 import { phrasesIn } from './phrases.js';
 import type { Statement } from './statements.js';
 import { type Subject, subjectOf } from './subjects.js';
-import { HANGUL, isCapitalised, nameKey, singular, wordsOf } from './words.js';
+import { HANGUL, isCapitalised, phraseKey, singular, wordsOf } from './words.js';
 
 /** How a phrase was met: as a name, in lower case, in the singular, linked or in bold, or as a heading. */
 export type Sign = 'proper' | 'lowerCase' | 'singular' | 'marked' | 'heading';
@@ -35,7 +35,7 @@ function markedNames(markdown: string): string[] {
     .map(({ target, label }) => {
       const page = target.slice(target.lastIndexOf('/') + 1);
       const shown = label.replace(/['’]s$/, '');
-      if (nameKey(shown) === nameKey(page)) return shown;
+      if (phraseKey(shown) === phraseKey(page)) return shown;
       return page === page.toLowerCase() ? page.replaceAll('-', ' ') : page;
     });
   const bold = [...markdown.matchAll(BOLD_TERM)]
@@ -50,7 +50,7 @@ export class Candidates {
   private readonly refused: Set<string>;
 
   constructor(speakers: Iterable<string>) {
-    this.refused = new Set([...speakers].map(nameKey));
+    this.refused = new Set([...speakers].map(phraseKey));
   }
 
   all(): Candidate[] {
@@ -59,7 +59,7 @@ export class Candidates {
 
   add(phrase: string, sign?: Sign): Candidate | undefined {
     const name = phrase.replace(/^(?:the|an?) /i, '');
-    const key = nameKey(name);
+    const key = phraseKey(name);
     if (!this.byKey.has(key) && !this.refused.has(key) && isName(name)) {
       this.byKey.set(key, { name, aliases: new Set(), shortForms: [], signs: new Set(), mentions: [], subjectOf: [] });
     }
@@ -71,9 +71,9 @@ export class Candidates {
   }
 
   alias(candidate: Candidate | undefined, alias: string | undefined): void {
-    if (!candidate || !alias?.trim() || nameKey(alias) === nameKey(candidate.name)) return;
+    if (!candidate || !alias?.trim() || phraseKey(alias) === phraseKey(candidate.name)) return;
     candidate.aliases.add(alias);
-    this.byKey.set(nameKey(alias), candidate);
+    this.byKey.set(phraseKey(alias), candidate);
   }
 
   gather(statements: Statement[], titled: Candidate | undefined): void {
@@ -105,7 +105,7 @@ export class Candidates {
 
   private shorten(candidate: Candidate, form: string): void {
     candidate.shortForms.push(form);
-    this.byKey.set(nameKey(form), candidate);
+    this.byKey.set(phraseKey(form), candidate);
   }
 
   /** Under the title "Marie Curie", "Marie Skłodowska Curie" is she; under "아이작 뉴턴", so is "뉴턴". */
@@ -115,7 +115,7 @@ export class Candidates {
     const fuller =
       opening?.defines && opening.name.endsWith(last) && parts.every((part) => opening.name.includes(part));
     if (fuller) this.shorten(titled, opening.name);
-    if (parts.length === 2 && HANGUL.test(last) && this.byKey.has(nameKey(last))) this.shorten(titled, last);
+    if (parts.length === 2 && HANGUL.test(last) && this.byKey.has(phraseKey(last))) this.shorten(titled, last);
   }
 
   /** A lone "Curie" is the first "Marie Curie" that the source has named. */
@@ -124,14 +124,16 @@ export class Candidates {
     for (const candidate of this.all()) {
       met.add(candidate);
       const surname = FULL_NAME.exec(candidate.name)?.[1];
-      const lone = surname && this.byKey.get(nameKey(surname));
+      const lone = surname && this.byKey.get(phraseKey(surname));
       if (lone && lone.name === surname && !met.has(lone)) this.shorten(candidate, surname);
     }
   }
 
   private count(statement: Statement, subject: Subject | undefined): void {
     const { text } = statement;
-    for (const { named, start, end } of mentionsIn(text, wordsOf(text), (phrase) => this.byKey.get(nameKey(phrase)))) {
+    for (const { named, start, end } of mentionsIn(text, wordsOf(text), (phrase) =>
+      this.byKey.get(phraseKey(phrase)),
+    )) {
       const written = text.slice(start, end);
       const lowerCase = /^\p{Ll}+$|^\p{L}\p{Ll}+(?: \p{Ll}+)+$/u.test(written);
       if (lowerCase && named.shortForms.some((form) => form.toLowerCase() === written && isCapitalised(form))) continue;
@@ -139,7 +141,7 @@ export class Candidates {
       if (singular(written) === written) named.signs.add('singular');
       if (named.mentions.at(-1) !== statement) named.mentions.push(statement);
     }
-    const named = subject && this.byKey.get(nameKey(subject.name));
+    const named = subject && this.byKey.get(phraseKey(subject.name));
     if (!named) return;
     named.subjectOf.push(statement);
     // "The gap is a…" speaks of one gap, and does not say what a gap is.

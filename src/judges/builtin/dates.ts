@@ -1,13 +1,11 @@
-const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
+import { findDay } from '../../memory/dates.js';
+
 const MONTH = String.raw`(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?`;
 const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
-const SPELLINGS = [
-  /^(?<year>\d{4}) ?[-./년年] ?(?<month>\d\d?) ?[-./월月] ?(?<day>\d\d?)(?!\d)/,
-  new RegExp(String.raw`^(?<month>${MONTH}) (?<day>${DAY}),? (?<year>\d{4})`, 'i'),
-  new RegExp(String.raw`^(?<day>${DAY}) (?<month>${MONTH}),? (?<year>\d{4})`, 'i'),
-];
+/** A date stands within so many characters of its label. */
+const DATE_LENGTH = 32;
 const DATE_LABEL =
-  /(?:^|[·|] )(?:(?:meeting )?date|published(?: on)?|posted(?: on)?|when|(?:회의 ?)?(?:일시|일자)|날짜|작성일|발행일|게시일|입력|日付|日期|Дата) ?[:：|]? ?(?:\w{3,6}day,? )?/i;
+  /(?:^|[·|] )(?:(?:meeting )?date|published(?: on)?|posted(?: on)?|when(?=:)|(?:회의 ?)?(?:일시|일자)|날짜|작성일|발행일|게시일|입력|日付|日期|Дата) ?[:：|]? {1,2}(?=\d|\w{3,9}\.?,? (?:\w{3,9}\.? )?\d)/i;
 const DUE = [
   new RegExp(
     String.raw`(?:\b(?:by|due|before|until|deadline)|기한|마감|📅):? (?:on |by )?(\d{4}-\d\d-\d\d|${MONTH} ${DAY}(?:,? \d{4})?|${DAY} ${MONTH}(?: \d{4})?|\d\d?/\d\d?|\d\d?월 \d\d?일|(?:next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|next (?:week|month)|(?:the )?end of (?:the )?\w+)`,
@@ -16,27 +14,15 @@ const DUE = [
   /(\d{4}-\d\d-\d\d|(?:\d{4}년 ?)?\d\d?월 ?\d\d?일|\d\d?\/\d\d?|(?:(?:이번|다음) ?주 ?)?[월화수목금토일]요일|(?:이번|다음) ?[주달]|내일) ?까지/,
 ];
 
-/** The date that a text starts with, as YYYY-MM-DD. */
-function leadingDate(text: string): string | undefined {
-  for (const spelling of SPELLINGS) {
-    const { year, month, day } = spelling.exec(text)?.groups ?? {};
-    if (!year || !month || !day) continue;
-    const monthIndex = /\d/.test(month) ? Number(month) - 1 : MONTHS.indexOf(month.slice(0, 3).toLowerCase());
-    const date = new Date(Date.UTC(Number(year), monthIndex, Number.parseInt(day, 10)));
-    return date.getUTCMonth() === monthIndex ? date.toISOString().slice(0, 10) : undefined;
-  }
-  return undefined;
-}
-
 /** The date in a line such as "Date: 2 May 2026". */
 export function statedDate(line: string): string | undefined {
   const label = DATE_LABEL.exec(line);
-  return label ? leadingDate(line.slice(label.index + label[0].length)) : undefined;
+  return label ? findDay(line.slice(label.index + label[0].length).slice(0, DATE_LENGTH)) : undefined;
 }
 
 /** A deadline as YYYY-MM-DD where it is a whole date, else as written. */
 export function deadline(written: string): string {
-  return leadingDate(written) ?? written;
+  return findDay(written) ?? written;
 }
 
 export function dueIn(sentence: string): string | undefined {

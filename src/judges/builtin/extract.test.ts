@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { plainText } from '../../markdown/inline.js';
+import { parseBlocks } from '../../markdown/blocks.js';
 import type { Extraction } from '../../memory/extraction.js';
+import { unsupportedNumbers } from '../../memory/numbers.js';
+import { SourceText } from '../../memory/quotes.js';
 import { type BuiltinSource, extractBuiltin } from './extract.js';
 
 function extract(body: string, more: Partial<BuiltinSource> = {}): Extraction {
@@ -294,16 +296,16 @@ test('whatever the text, quotes are in it, numbers are in their quotes and topic
       '\n| ',
     ],
   );
-  const letters = (text: string): string => text.replace(/\[03:15\]|[^\p{L}\p{N}]/gu, '').toLowerCase();
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (pieces) => {
       const body = pieces.join('');
       const { claims, topics } = extract(body);
+      const source = new SourceText(body, parseBlocks(body));
       const listed = topics.map(({ name }) => name);
       expect(new Set(listed).size).toBe(listed.length);
       for (const { text, quotes, topics: about } of claims) {
-        expect(letters(plainText(body))).toContain(letters(quotes.join()));
-        for (const number of text.match(/\d+/g) ?? []) expect(quotes.join()).toContain(number);
+        expect(source.find(quotes.join())).toBeDefined();
+        expect(unsupportedNumbers(text, quotes.join())).toEqual([]);
         expect(listed).toEqual(expect.arrayContaining(about));
       }
     }),

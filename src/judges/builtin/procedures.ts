@@ -91,7 +91,8 @@ export function findProcedures(passages: Passage[], sourceTitle: string): Proced
     );
     if (steps.some((step) => !step || step.length > LONGEST_STEP)) continue;
     titles.add(title);
-    found.procedures.push({ title, steps, quote: first.text });
+    const quote = list.map(([step]) => step?.text ?? '').reduce((a, b) => (b.length > a.length ? b : a));
+    found.procedures.push({ title, steps, quote });
     for (const part of list.flat()) found.steps.add(part);
   }
   return found;

@@ -1,5 +1,6 @@
 import { splitSentences } from '../../markdown/sentences.js';
 import type { ClaimKind } from '../../memory/extraction.js';
+import { foldQuote } from '../../memory/quotes.js';
 import { isClutter, isFiller } from './clutter.js';
 import { deadline, dueIn } from './dates.js';
 import { holderIn, kindOfSection, kindOfSentence } from './kinds.js';
@@ -31,6 +32,8 @@ export interface Setting {
 }
 
 const LONGEST_SENTENCE = 700;
+/** In letters. Anything shorter is found everywhere, and is no evidence. */
+const SHORTEST_QUOTE = 4;
 /** Under "Decisions" or a check box, even "Keep Redis" is a statement. */
 const TERSE_ITEM = /^(?=.*\S \S).{3,80}(?<!:)$/;
 const CHECK_BOX = /^\[[ xX/-]\] /;
@@ -124,7 +127,8 @@ export function readStatements(passages: Passage[], setting: Setting): Statement
     const found = table ? rowStatement(passage, table.cells, table.header) : sentenceStatements(passage, setting);
     for (const statement of found) {
       const key = statement.kind === 'action' ? `${statement.holder} ${statement.text}` : statement.text;
-      if (!statements.has(key) || statement.filed) statements.set(key, statement);
+      const quotable = foldQuote(statement.quote).length >= SHORTEST_QUOTE;
+      if (quotable && (!statements.has(key) || statement.filed)) statements.set(key, statement);
     }
   }
   return [...statements.values()];

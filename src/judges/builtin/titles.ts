@@ -1,7 +1,7 @@
 import { mentionsIn } from './mentions.js';
 import { isName, isProper } from './names.js';
 import { IMPERATIVES } from './vocabulary.js';
-import { isFunctionWord, nameKey, termsOf, wordsOf } from './words.js';
+import { isFunctionWord, phraseKey, termsOf, wordsOf } from './words.js';
 
 export interface TitleName {
   name: string;
@@ -56,11 +56,11 @@ export function nameInTitle(title: string, sentences: string[]): TitleName | und
   let name = whole;
   while (DOCUMENT.test(name)) name = name.replace(DOCUMENT, '');
   if (!isName(name)) return undefined;
-  const key = nameKey(name);
+  const key = phraseKey(name);
   const isSubject = name === whole && !isMeetingTitle(title);
   for (const sentence of sentences) {
     const [written] = mentionsIn(sentence, wordsOf(sentence), (phrase) =>
-      nameKey(phrase) === key ? phrase : undefined,
+      phraseKey(phrase) === key ? phrase : undefined,
     );
     if (written) return { name: FILE_NAME.test(name) ? written.named : name, isSubject };
   }

@@ -6,7 +6,7 @@ import { type Ranked, SHORT_SOURCE } from './selection.js';
 import type { Setting, Statement } from './statements.js';
 import { nameInTitle } from './titles.js';
 import { typeOf } from './topic-type.js';
-import { HANGUL, isCapitalised, nameKey, singular, upperFirst, wordsOf } from './words.js';
+import { HANGUL, isCapitalised, phraseKey, singular, upperFirst, wordsOf } from './words.js';
 
 export interface Topic {
   name: string;
@@ -134,7 +134,7 @@ function topicOf(candidate: Candidate, definition: Statement | undefined, naming
     .find(Boolean);
   const name = known?.name ?? upperFirst(written);
   const type = known?.type ?? typeOf(candidate, definition?.text);
-  return { name, type, aliases: [...aliases].filter((alias) => nameKey(alias) !== nameKey(name)), definition };
+  return { name, type, aliases: [...aliases].filter((alias) => phraseKey(alias) !== phraseKey(name)), definition };
 }
 
 /** "Notion" and "RAG" are not meant by "a notion" and "a rag". */
@@ -157,9 +157,9 @@ export function findTopics(naming: Naming, ranked: Ranked[], { speakers, meeting
 
   const byKey = new Map<string, Topic>();
   const register = (found: Topic, forms: string[]): Topic => {
-    const topic = byKey.get(nameKey(found.name)) ?? found;
+    const topic = byKey.get(phraseKey(found.name)) ?? found;
     topic.definition ??= found.definition;
-    for (const key of [found.name, ...forms].map(nameKey)) if (!byKey.has(key)) byKey.set(key, topic);
+    for (const key of [found.name, ...forms].map(phraseKey)) if (!byKey.has(key)) byKey.set(key, topic);
     return topic;
   };
   const enter = (candidate: Candidate, definition: Statement | undefined): Topic =>
@@ -176,7 +176,7 @@ export function findTopics(naming: Naming, ranked: Ranked[], { speakers, meeting
     return register({ name: known.name, type: known.type, aliases: [] }, []);
   };
   const lookUp = (phrase: string): Topic | undefined => {
-    const topic = byKey.get(nameKey(phrase)) ?? lookUpKnown(phrase);
+    const topic = byKey.get(phraseKey(phrase)) ?? lookUpKnown(phrase);
     return topic && !isHomonym(phrase, topic) ? topic : undefined;
   };
   return {

@@ -67,7 +67,7 @@ export function singular(phrase: string): string {
 }
 
 /** The same for names that differ only in case, spacing, article or plural. */
-export function nameKey(name: string): string {
+export function phraseKey(name: string): string {
   return singular(foldName(singular(name)).replace(/^(?:the|an?) /, '')).replaceAll(' ', '');
 }
 
@@ -89,5 +89,5 @@ export function upperFirst(text: string): string {
 export function termsOf(text: string): string[] {
   return wordsOf(text)
     .filter((word) => !isFunctionWord(word))
-    .map((word) => nameKey(bare(word.text)));
+    .map((word) => phraseKey(bare(word.text)));
 }
