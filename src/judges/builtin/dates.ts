@@ -17,6 +17,8 @@ const DUE = [
 /** The date in a line such as "Date: 2 May 2026". */
 export function statedDate(line: string): string | undefined {
   const label = DATE_LABEL.exec(line);
+  // "Published in 2020, the standard…" is a sentence about something else.
+  if (label && !/[:：|] ?$/.test(label[0]) && /\p{Ll}{2}[.!?]$|(?: \p{Ll}+){3}/u.test(line)) return undefined;
   return label ? findDay(line.slice(label.index + label[0].length).slice(0, DATE_LENGTH)) : undefined;
 }
 

@@ -242,7 +242,7 @@ Marketing: I think Project Manager picked rubber buttons too early .`;
   });
 
   test('an article is not verbal, and neither a date in its story nor an impossible one dates it', () => {
-    const result = extract('Date: 2026-02-30\n\nThe council agreed on a truce on 2 May 1920.', {
+    const result = extract('Date: 2026-02-30\n\nPublished 2 May 1920, the truce was agreed by the council.', {
       title: '국회의 역사',
     });
     expect([result.published, result.source_kind, result.claims[0]?.kind]).toEqual([undefined, undefined, 'fact']);
