@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { oneLine } from '../markdown/inline.js';
 import { type Converted, counted, damaged, type SourceFile } from './converted.js';
@@ -19,7 +20,7 @@ const ROLLING_GAP_SECONDS = 1;
 const ROLLING_SHARE = 0.25;
 
 export async function read(file: SourceFile): Promise<Converted[]> {
-  const { captions, strayLines } = parseCaptions(decodeText(file));
+  const { captions, strayLines } = parseCaptions(stripVTControlCharacters(decodeText(file)));
   if (captions.length === 0) throw damaged('it has no timed captions');
   const cues = withoutRolling(withNamedSpeakers(captions))
     .map(({ lines, ...cue }) => ({ ...cue, text: lines.join(' ') }))

@@ -73,14 +73,14 @@ export function inertMarkdown(markdown: string, demoteHeadings = 0): string {
   return result.join('\n').trim();
 }
 
-const LIVE_MARKUP = new RegExp(`${CODE_SPAN.source}|\\\\.|[\`]|~~~|!\\[|\\[(?=\\[)|<(?=[^\\s\\d=])|::|%%`, 'g');
+const LIVE_MARKUP = new RegExp(`${CODE_SPAN.source}|\\\\.|[\`]|~~~|!(?=\\[)|\\[(?=\\[)|<(?=[^\\s\\d=])|::|%%`, 'g');
 
 function inertLine(line: string): string {
   return line.replace(LIVE_MARKUP, (match: string, ticks: string | undefined) => {
     if (ticks) return escapeText(match);
     if (match === '<' || match === '\\<') return '&lt;';
     if (match === '::') return ':&#58;';
-    if (match === '![') return '\\![';
+
     return match.startsWith('\\') ? match : match.replace(/./g, '\\$&');
   });
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import Papa from 'papaparse';
 import { WikiError } from '../errors.js';
 import type { Converted, SourceFile } from './converted.js';
@@ -11,8 +12,11 @@ const DELIMITERS = ['\t', ';', ',', '|'];
 const SAMPLE_CHARACTERS = 100_000;
 const EXCEL_DELIMITER_LINE = /^"?sep=(.)"?\n/i;
 
+/** Tables copied out of a chat keep the fence around them. */
+const PASTED_FENCE = /^```\w*\n(.*\n)```\s*$/s;
+
 export async function read(file: SourceFile): Promise<Converted[]> {
-  const text = decodeText(file);
+  const text = stripVTControlCharacters(decodeText(file)).replace(PASTED_FENCE, '$1');
   const declared = EXCEL_DELIMITER_LINE.exec(text);
   const delimiter = declared?.[1] ?? (extensionOf(file.name) === 'tsv' ? '\t' : likeliestDelimiter(text));
   const body = text.slice(declared?.[0].length ?? 0);

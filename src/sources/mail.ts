@@ -1,4 +1,4 @@
-import PostalMime, { type Address } from 'postal-mime';
+import { type AddressObject, simpleParser } from 'mailparser';
 import { escapeParagraph, escapeText } from '../markdown/inline.js';
 import { Album } from './album.js';
 import { heading, joinBlocks, listItem } from './compose.js';
@@ -8,11 +8,17 @@ import { htmlToMarkdown } from './html/blocks.js';
 import { pictureType } from './picture-type.js';
 import { parseHtml } from './xml.js';
 
+const CHARSET = /charset="?[\w-]+"?/gi;
+
 export async function read(file: SourceFile): Promise<Converted[]> {
-  const mail = await PostalMime.parse(
-    file.encoding ? decodeText(file).replace(/charset="?[\w-]+"?/gi, 'charset=utf-8') : file.bytes,
-  );
-  const header = (name: string): string | undefined => mail.headers.find(({ key }) => key === name)?.value;
+  const source = file.encoding ? decodeText(file).replace(CHARSET, 'charset=utf-8') : file.bytes;
+  const mail = await simpleParser(Buffer.from(source), {
+    keepCidLinks: true,
+    skipHtmlToText: true,
+    skipTextLinks: true,
+  });
+  const header = (name: string): string | undefined =>
+    mail.headerLines.find(({ key }) => key === name)?.line.slice(name.length + 1);
   if (!mail.from && !mail.subject) throw damaged('it has neither a sender nor a subject');
   if (/multipart\/encrypted|enveloped-data/i.test(header('content-type') ?? '')) throw encrypted();
   // The parser replaces what it cannot decode. Raw bytes that no charset explains get the usual message instead.
@@ -21,10 +27,9 @@ export async function read(file: SourceFile): Promise<Converted[]> {
   const album = new Album();
   const notes: string[] = [];
   const embeds = new Map<string, string>();
-  for (const [at, { content, contentId, filename, mimeType }] of mail.attachments.entries()) {
-    const bytes = typeof content === 'string' ? Buffer.from(content) : new Uint8Array(content);
-    if (pictureType(bytes)) embeds.set(`cid:${contentId?.replace(/^<|>$/g, '') ?? at}`, album.add(bytes));
-    else notes.push(`Skipped the attachment ${filename ?? mimeType}. Save it and add it on its own.`);
+  for (const [at, { content, cid, filename, contentType }] of mail.attachments.entries()) {
+    if (pictureType(content)) embeds.set(`cid:${cid ?? at}`, album.add(content));
+    else notes.push(`Skipped the attachment ${filename ?? contentType}. Save it and add it on its own.`);
   }
   const picture = (source: string): string => {
     const embed = embeds.get(source) ?? '';
@@ -33,7 +38,7 @@ export async function read(file: SourceFile): Promise<Converted[]> {
   };
   const body = (mail.html && htmlToMarkdown(parseHtml(mail.html), { picture })) || plainBody(mail.text ?? '');
   const envelope = Object.entries({
-    From: people(mail.from && [mail.from]),
+    From: people(mail.from),
     To: people(mail.to),
     Cc: people(mail.cc),
     Date: header('date'),
@@ -41,15 +46,17 @@ export async function read(file: SourceFile): Promise<Converted[]> {
   const document = {
     markdown: joinBlocks([heading(1, escapeText(mail.subject ?? '')), envelope.join('\n'), body, ...embeds.values()]),
     title: mail.subject,
-    author: mail.from?.name || mail.from?.address,
+    author: mail.from?.value[0]?.name || mail.from?.value[0]?.address,
     published: dayOf(header('date')),
     notes,
   };
   return [await album.attachTo(document)];
 }
 
-function people(addresses: Address[] = []): string {
-  return addresses
+function people(lists: AddressObject | AddressObject[] = []): string {
+  return [lists]
+    .flat()
+    .flatMap((list) => list.value)
     .flatMap((entry) => entry.group ?? [entry])
     .map(({ name, address }) => (name && address ? `${name} (${address})` : name || address))
     .join(', ');

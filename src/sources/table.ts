@@ -46,16 +46,20 @@ export function setCell(grid: Grid, row: number, column: number, value: string):
 export function table(grid: Grid): string {
   const rows = grid.filter((row) => row.some(Boolean));
   const used = new Set<number>();
-  for (const row of rows) for (const [at, cell] of Object.entries(row)) if (cell) used.add(Number(at));
+  for (const row of rows) for (let at = 0; at < row.length; at++) if (row[at]) used.add(at);
   const columns = [...used].sort((a, b) => a - b);
   checkCount(rows.length * columns.length, MAX_TABLE_CELLS, 'cells in a table');
-  const lines = rows.map((row) => columns.map((at) => (row[at] ?? '').replace(/\n+/g, '<br>').replaceAll('|', '\\|')));
-  if (lines.length > 0) lines.splice(1, 0, Array(columns.length).fill('---'));
-  return lines.map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  const lines = rows.map((row) => `| ${columns.map((at) => inCell(row[at] ?? '')).join(' | ')} |`);
+  if (lines.length > 0) lines.splice(1, 0, `|${' --- |'.repeat(columns.length)}`);
+  return lines.join('\n');
+}
+
+function inCell(markdown: string): string {
+  return /[\n|]/.test(markdown) ? markdown.replace(/\n+/g, '<br>').replaceAll('|', '\\|') : markdown;
 }
 
 export function cellText(text: string): string {
-  return text.trim().split('\n').map(escapeText).join('\n');
+  return text.includes('\n') ? text.trim().split('\n').map(escapeText).join('\n') : escapeText(text);
 }
 
 /** Writes a sheet of plain values. Title lines above the header become paragraphs. */

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import * as v from 'valibot';
 import { escapeText, oneLine, shorten } from '../../markdown/inline.js';
 import { heading, inertMarkdown, joinBlocks } from '../compose.js';
@@ -45,7 +46,7 @@ export function dialogueDocument({ title, published, url, turns, skipped }: Dial
   const name = title?.trim() || shorten(oneLine(turns[0]?.text ?? ''), TITLE_LENGTH);
   const blocks = turns.flatMap(({ speaker, text }, at) => [
     speaker === turns[at - 1]?.speaker ? '' : heading(2, speaker),
-    inertMarkdown(text, 2),
+    inertMarkdown(stripVTControlCharacters(text), 2),
   ]);
   return {
     markdown: turns.length > 0 ? joinBlocks([heading(1, escapeText(name)), ...blocks]) : '',

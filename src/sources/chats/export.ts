@@ -10,14 +10,13 @@ import { claudeDialogue } from './claude.js';
 import { dialogueDocument } from './dialogue.js';
 
 const CONVERSATIONS = /(?:^|\/)conversations(?:-\d+)?\.json$/;
-const CONVERSATION_KEY = /"(?:current_node|chat_messages|create_time)"\s*:/;
+const CONVERSATION_KEY = /"mapping"\s*:\s*\{|"chat_messages"\s*:\s*\[/;
 
 /** Any other JSON file is source code. */
 export async function read(file: SourceFile): Promise<Converted[]> {
   if (extensionOf(file.name) === 'zip') return documentsOf(await zippedConversations(file));
   const text = decodeText(file);
-  const looksExported =
-    CONVERSATIONS.test(file.name) || (CONVERSATION_KEY.test(text) && /"(?:mapping|sender)"/.test(text));
+  const looksExported = /^\s*(?:\[\s*)?\{\s*"/.test(text) && CONVERSATION_KEY.test(text);
   const documents = looksExported ? documentsOf([JSON.parse(text)].flat()) : [];
   return documents.length > 0 ? documents : readCode(file);
 }

@@ -87,7 +87,8 @@ function render(line: Token[], escapeStart: (text: string) => string): string {
   const flush = (): void => {
     const escaped = parts.length > 0 ? escapeText(text) : escapeStart(text);
     const before = parts.length > 0 && /^\s/.test(text) ? ' ' : '';
-    parts.push(before + escaped + (escaped && /\s$/.test(text) ? ' ' : ''));
+    // An open "![" would be closed by the next link.
+    parts.push(before + escaped.replaceAll('![', '!\\[') + (escaped && /\s$/.test(text) ? ' ' : ''));
     text = '';
   };
   for (const token of line) {
@@ -95,7 +96,10 @@ function render(line: Token[], escapeStart: (text: string) => string): string {
     else {
       flush();
       // A "!" in front would make a link an embed, and a "<" or "[" would join the markup that follows.
-      parts.push((parts.pop() as string).replace(/(?<!\\)[![]$/, '\\$&').replace(/<$/, '&lt;'), token.markup);
+      parts.push(
+        (parts.pop() as string).replace(/(?<!\\)((?:\\\\)*)([![])$/, '$1\\$2').replace(/<$/, '&lt;'),
+        token.markup,
+      );
     }
   }
   flush();

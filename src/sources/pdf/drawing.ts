@@ -23,6 +23,8 @@ export interface Drawing {
   glyphs: string;
   /** Straight horizontal and vertical lines. */
   rules: Box[];
+  /** Shapes the size of a bullet, which browsers draw and do not type. */
+  dots: Box[];
   images: PlacedImage[];
 }
 
@@ -41,10 +43,11 @@ const PATH_OPERANDS = [2, 2, 6, 4, 0];
 const [MOVE, LINE, CLOSE] = [0, 1, 4];
 const THICKEST_RULE = 2.5;
 const SHORTEST_RULE = 5;
+const WIDEST_DOT = 6;
 
 export async function readDrawing(page: PDFPageProxy, toPage: Matrix): Promise<Drawing> {
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: pdfjs.AnnotationMode.DISABLE });
-  const drawing: Drawing = { glyphs: '', rules: [], images: [] };
+  const drawing: Drawing = { glyphs: '', rules: [], dots: [], images: [] };
   const saved: Matrix[] = [];
   let matrix = toPage;
   for (const [at, op] of fnArray.entries()) {
@@ -56,6 +59,15 @@ export async function readDrawing(page: PDFPageProxy, toPage: Matrix): Promise<D
     else if (op === OPS.showText)
       drawing.glyphs += args[0].map((glyph: { unicode?: string }) => glyph.unicode ?? '').join('');
     else if (op === OPS.constructPath && args[0] !== OPS.endPath) {
+      const [left = 0, top = 0, right = 0, bottom = 0] = args[2] ?? [];
+      const bounds = boxAround(
+        [
+          [left, top],
+          [right, bottom],
+        ],
+        matrix,
+      );
+      if (isDot(bounds)) drawing.dots.push(bounds);
       for (const rule of rulesIn(args[1][0] ?? [], matrix, args[0] === OPS.fill || args[0] === OPS.eoFill))
         drawing.rules.push(rule);
     } else if (IMAGE_OPS.includes(op)) {
@@ -70,6 +82,10 @@ async function bitmapOf(page: PDFPageProxy, source: ImageSource | undefined): Pr
   if (typeof id !== 'string') return source as Bitmap | undefined;
   const store = id.startsWith('g_') ? page.commonObjs : page.objs;
   return new Promise((resolve) => store.get(id, (bitmap: Bitmap | null) => resolve(bitmap?.data ? bitmap : undefined)));
+}
+
+function isDot({ left, top, right, bottom }: Box): boolean {
+  return right - left > THICKEST_RULE && right - left < WIDEST_DOT && Math.abs(right - left - (bottom - top)) < 1;
 }
 
 function isRule({ left, top, right, bottom }: Box): boolean {

@@ -27,6 +27,8 @@ export interface Run {
 
 /** In font sizes. A wider gap parts two cells or columns, not two words. */
 export const CELL_GAP = 0.9;
+/** A space in a Korean font can be as wide as a syllable. */
+const WIDEST_SPACE = 1.1;
 const WORD_GAP = 0.15;
 const SAME_LINE = 0.5;
 
@@ -108,6 +110,6 @@ export function linesOf(runs: Run[]): string[] {
 export function phrasesOf(runs: Run[]): Run[] {
   return groupWhile(runs, (run, last) => {
     const gap = (run.left - last.right) / Math.max(run.size, last.size);
-    return onOneLine(run, last) && gap < CELL_GAP && gap > -CELL_GAP;
+    return onOneLine(run, last) && gap < (last.text.endsWith(' ') ? WIDEST_SPACE : CELL_GAP) && gap > -CELL_GAP;
   }).map(joinRuns);
 }

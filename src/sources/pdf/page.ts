@@ -2,7 +2,7 @@ import type { PDFPageProxy } from 'pdfjs-dist';
 import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { type PlacedImage, readDrawing } from './drawing.js';
 import { pdfjs } from './engine.js';
-import { commonest, type Matrix, phrasesOf, type Run } from './geometry.js';
+import { type Box, commonest, type Matrix, phrasesOf, type Run } from './geometry.js';
 import { withRuledTables } from './ruled-tables.js';
 
 export interface PageText {
@@ -18,6 +18,8 @@ const UNMAPPED = /[\p{Cc}\p{Co}\ufffd]/gu;
 /** How far ahead, in characters, a piece of text is looked for among the glyphs. */
 const LOOK_AHEAD = 400;
 const STEEPEST_SLOPE = 0.1;
+/** More dots on a page are the points of a chart. */
+const MOST_BULLETS = 100;
 
 export async function readPage(page: PDFPageProxy): Promise<PageText & { images: PlacedImage[] }> {
   const { items: all } = await page.getTextContent();
@@ -25,7 +27,7 @@ export async function readPage(page: PDFPageProxy): Promise<PageText & { images:
   const quarterTurns = ({ transform: [a, b] }: TextItem): number => Math.round(Math.atan2(b, a) / (Math.PI / 2));
   const turns = commonest(items, quarterTurns, (item) => item.str.length);
   const viewport = page.getViewport({ scale: 1, rotation: turns === undefined ? page.rotate : turns * 90 });
-  const { glyphs, rules, images } = await readDrawing(page, viewport.transform as Matrix);
+  const { glyphs, rules, dots, images } = await readDrawing(page, viewport.transform as Matrix);
   const endsInSpace = spaceFinder(glyphs);
 
   const runs = new Map<string, Run>();
@@ -43,7 +45,22 @@ export async function readPage(page: PDFPageProxy): Promise<PageText & { images:
     }
   }
   const { width, height } = viewport;
-  return { width, height, runs: phrasesOf(withRuledTables([...runs.values()], rules)), turned, images };
+  const phrases = phrasesOf(withRuledTables([...runs.values()], rules));
+  return {
+    width,
+    height,
+    runs: dots.length > MOST_BULLETS ? phrases : phrases.map((run) => withBullet(run, dots)),
+    turned,
+    images,
+  };
+}
+
+function withBullet(run: Run, dots: Box[]): Run {
+  const dot = dots.find(
+    ({ right, bottom }) =>
+      right < run.left && right > run.left - 1.5 * run.size && bottom <= run.y && bottom > run.y - run.size / 2,
+  );
+  return dot && !run.cells ? { ...run, left: dot.left, text: `• ${run.text}` } : run;
 }
 
 function isLegible(items: TextItem[]): boolean {
