@@ -23,7 +23,7 @@ export async function read(file: SourceFile): Promise<Converted[]> {
   const { captions, strayLines } = parseCaptions(stripVTControlCharacters(decodeText(file)));
   if (captions.length === 0) throw damaged('it has no timed captions');
   const cues = withoutRolling(withNamedSpeakers(captions))
-    .map(({ lines, ...cue }) => ({ ...cue, text: lines.join(' ') }))
+    .map(({ start, end, speaker, lines }) => ({ start, end, speaker, text: lines.join(' ') }))
     .filter((cue) => cue.text);
   const notes =
     strayLines > 0 ? [`Kept ${counted(strayLines, 'line')} without a readable time under the time before.`] : [];
@@ -51,7 +51,13 @@ function parseCaptions(text: string): { captions: Caption[]; strayLines: number 
     const opensBlock = !lines[at - 1];
     const caption = captions.at(-1);
     inNote = !timing && (opensBlock ? isWebVtt && /^(?:NOTE|STYLE|REGION)(?:\s|$)/.test(line) : inNote);
-    if (timing) captions.push({ start: seconds(timing[1], timing[2]), end: seconds(timing[3], timing[4]), lines: [] });
+    if (timing)
+      captions.push({
+        start: seconds(timing[1], timing[2]),
+        end: seconds(timing[3], timing[4]),
+        speaker: undefined,
+        lines: [],
+      });
     if (timing || inNote || !line || !caption) continue;
     const isNumber = /^\d+$/.test(line);
     const timingFollows = TIMING.test(lines[at + 1] ?? '');

@@ -36,7 +36,8 @@ export async function read(file: SourceFile): Promise<Converted[]> {
       }
       cells += data.length;
       checkCount(cells, MAX_TABLE_CELLS, 'cells in a table');
-      rows.push(data);
+      // The parser's arrays keep room to grow, which a copy gives back.
+      rows.push(data.slice());
     },
   });
   return [{ markdown: sheet(rows), notes: [] }];

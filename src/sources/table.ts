@@ -42,14 +42,14 @@ export function setCell(grid: Grid, row: number, column: number, value: string):
   grid[row] = cells;
 }
 
-/** Writes cells that are already Markdown. The first row is the header. Empty rows and columns go. */
-export function table(grid: Grid): string {
-  const rows = grid.filter((row) => row.some(Boolean));
+/** Cells are Markdown already, unless `write` makes them so. The first row is the header. Empty rows and columns go. */
+export function table(grid: Grid, write: (cell: string) => string = String): string {
+  const rows = grid.filter((row) => row.some(isFilled));
   const used = new Set<number>();
-  for (const row of rows) for (let at = 0; at < row.length; at++) if (row[at]) used.add(at);
+  for (const row of rows) for (let at = 0; at < row.length; at++) if (isFilled(row[at] ?? '')) used.add(at);
   const columns = [...used].sort((a, b) => a - b);
   checkCount(rows.length * columns.length, MAX_TABLE_CELLS, 'cells in a table');
-  const lines = rows.map((row) => `| ${columns.map((at) => inCell(row[at] ?? '')).join(' | ')} |`);
+  const lines = rows.map((row) => `| ${columns.map((at) => inCell(write(row[at] ?? ''))).join(' | ')} |`);
   if (lines.length > 0) lines.splice(1, 0, `|${' --- |'.repeat(columns.length)}`);
   return lines.join('\n');
 }
@@ -62,13 +62,17 @@ export function cellText(text: string): string {
   return text.includes('\n') ? text.trim().split('\n').map(escapeText).join('\n') : escapeText(text);
 }
 
+function isFilled(cell: string): boolean {
+  return /\S/.test(cell);
+}
+
 /** Writes a sheet of plain values. Title lines above the header become paragraphs. */
 export function sheet(grid: Grid): string {
-  const rows = grid.map((row) => row.map((cell) => cell.trim())).filter((row) => row.some(Boolean));
-  const firstWide = rows.findIndex((row) => row.filter(Boolean).length > 1);
-  const left = rows[firstWide]?.findIndex(Boolean) ?? 0;
+  const rows = grid.filter((row) => row.some(isFilled));
+  const firstWide = rows.findIndex((row) => row.filter(isFilled).length > 1);
+  const leftOf = (row: string[] = []): number => row.findIndex((cell = '') => isFilled(cell));
   // A lone cell further right is a header whose first column has no name.
-  const headerAt = rows.findIndex((row, at) => at >= firstWide || row.findIndex(Boolean) > left);
+  const headerAt = rows.findIndex((row, at) => at >= firstWide || leftOf(row) > leftOf(rows[firstWide]));
   const titles = rows.slice(0, headerAt).map((row) => escapeParagraph(row.join(' ')));
-  return joinBlocks([...titles, table(rows.slice(headerAt).map((row) => row.map(cellText)))]);
+  return joinBlocks([...titles, table(rows.slice(headerAt), cellText)]);
 }
