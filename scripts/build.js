@@ -1,10 +1,19 @@
+import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** Every command loads these. Bundled, they cost a fraction of what resolving them at start-up does. */
-const INLINED = ['valibot', 'stemmer', 'env-paths', 'fastest-levenshtein'];
+const INLINED = ['valibot', 'stemmer', 'env-paths', 'fastest-levenshtein', 'yaml'];
+
+/** Changes whenever the code that fills the index does, so that no release reads another's cache. */
+const indexFormat = ['markdown', 'memory', 'search']
+  .flatMap((folder) => readdirSync(`src/${folder}`).map((name) => `src/${folder}/${name}`))
+  .filter((path) => !path.endsWith('.test.ts'))
+  .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
+  .digest('hex')
+  .slice(0, 10);
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
@@ -18,7 +27,12 @@ const { metafile } = await build({
   charset: 'utf8',
   loader: { '.md': 'text' },
   external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
-  define: { 'process.env.npm_package_version': JSON.stringify(version) },
+  define: {
+    'process.env.npm_package_version': JSON.stringify(version),
+    'process.env.LLMWIKI_INDEX_FORMAT': JSON.stringify(indexFormat),
+  },
+  // The YAML parser's Node build requires built-in modules, which ESM has no way to do; its portable build does not.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
   metafile: true,
   logLevel: 'warning',
 });

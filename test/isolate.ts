@@ -13,6 +13,7 @@ Object.assign(process.env, {
   TEMP: scratch,
   LLMWIKI_CACHE_DIR: join(scratch, 'cache'),
   LLMWIKI_CONFIG_DIR: join(scratch, 'config'),
+  LLMWIKI_KEYCHAIN: 'off',
 });
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));

@@ -5,8 +5,9 @@ import { splitSentences } from '../markdown/sentences.js';
 import { citationsIn } from './claims.js';
 import { fileName, isConflictCopy, nameKey, slugOf, tierOf, withoutMd } from './names.js';
 import { type Area, isPrivatePath, linkTarget, type Note } from './note.js';
+import { needsOverview } from './overview.js';
 import { foldQuote } from './quotes.js';
-import { topicRefsOf } from './record.js';
+import { topicRefsOf, topicsOf } from './record.js';
 
 /** What is known of a file without opening it. */
 export interface FileInfo {
@@ -61,6 +62,8 @@ export const KEYS = {
   name: (name: string): string => `name:${nameKey(name)}`,
   /** Pages whose records name this topic, by slug or by name. */
   about: (name: string): string => `about:${nameKey(name)}`,
+  /** Source pages that define this topic. */
+  defined: (name: string): string => `defined:${nameKey(name)}`,
   /** The page that holds this claim id. */
   claim: (id: string): string => `claim:${id}`,
   /** Pages that cite this claim id. */
@@ -77,8 +80,9 @@ export const KEYS = {
   /** Pages in one part of a large catalogue. */
   part: (part: string): string => `part:${part}`,
   /** Files in a state that some command looks for. */
-  flag: (flag: 'confidential' | 'unmatched' | 'contested' | 'grouped' | 'procedure' | 'open' | 'view'): string =>
-    `flag:${flag}`,
+  flag: (
+    flag: 'confidential' | 'unmatched' | 'contested' | 'grouped' | 'procedure' | 'open' | 'view' | 'unexplained',
+  ): string => `flag:${flag}`,
 };
 
 const DESCRIPTION_LENGTH = 140;
@@ -108,7 +112,8 @@ function descriptionOf(note: Note): string {
   for (const block of note.blocks) {
     if ((block.kind !== 'paragraph' && block.kind !== 'item') || nested.has(block)) continue;
     const line = blockText(note.text, block).slice(0, 600);
-    if (/^(?:\[!|was::)/.test(line) || note.regionAt(block.start)?.note.includes('outdated')) continue;
+    if (/^(?:\[!|was::)/.test(line) || (note.region('notice') && note.regionAt(block.start)?.name !== 'claims'))
+      continue;
     const text = plainText(line.replace(/^claim:: | \^[\w-]+$| \(\[\[.*$/g, ''));
     if (text) return shorten(oneLine(splitSentences(text)[0]?.text ?? text), DESCRIPTION_LENGTH);
   }
@@ -183,7 +188,9 @@ function* recordKeys(note: Note): Generator<string> {
   for (const ref of topicRefsOf(note)) yield KEYS.about(ref.target ? fileName(ref.target) : ref.name);
   for (const hash of note.list('former_hashes')) yield KEYS.hash(hash);
   if (note.entries.some((entry) => entry.key === 'procedure')) yield KEYS.flag('procedure');
+  for (const topic of topicsOf(note)) if (topic.definition) yield KEYS.defined(topic.name);
   if (note.region('claims')) yield KEYS.flag('view');
+  if (needsOverview(note, 2)) yield KEYS.flag('unexplained');
   for (const { id } of citationsIn(note.value('claim') ?? '')) yield KEYS.cite(id);
   const matched = note.value('matched') ?? '';
   for (const claim of note.claims) {

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats } from 'node:fs';
+import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { systemCode, WikiError } from '../errors.js';
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -67,6 +67,17 @@ export function readVaultText(root: string, path: string): string | undefined {
   }
 }
 
+/** Reads only a file's last bytes, since the files that we append to grow for years. */
+export function endsInCrlf(absolute: string): boolean {
+  const stats = statOf(absolute);
+  if (!stats?.isFile() || stats.size < 2) return false;
+  const tail = Buffer.alloc(2);
+  const file = openSync(absolute, 'r');
+  readSync(file, tail, 0, 2, stats.size - 2);
+  closeSync(file);
+  return tail.toString() === '\r\n';
+}
+
 export interface Folder {
   /** From the vault's root, which is the empty string. */
   path: string;
@@ -85,7 +96,13 @@ export function isHiddenName(name: string): boolean {
 }
 
 /** Lists a folder and those below it. Hidden names are left out, and symbolic links are listed but never followed. */
-export function* walk(root: string, path: string, isIgnored: (path: string) => boolean, depth = 0): Generator<Folder> {
+export function* walk(
+  root: string,
+  path: string,
+  isIgnored: (path: string) => boolean,
+  beforeListing?: (path: string) => void,
+  depth = 0,
+): Generator<Folder> {
   let entries: Dirent[];
   try {
     if (depth > MAX_FOLDER_DEPTH)
@@ -93,6 +110,7 @@ export function* walk(root: string, path: string, isIgnored: (path: string) => b
     if (depth === 0 && path !== '' && lstatSync(`${root}/${path}`).isSymbolicLink()) {
       throw new WikiError('refused', 'it is a symbolic link');
     }
+    beforeListing?.(path);
     entries = readdirSync(`${root}/${path}`, { withFileTypes: true });
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') yield { path, names: [], problem: causeOf(error) };
@@ -105,5 +123,5 @@ export function* walk(root: string, path: string, isIgnored: (path: string) => b
     (entry.isDirectory() ? folders : names).push(entry.name);
   }
   yield { path, names };
-  for (const name of folders) yield* walk(root, childPath(path, name), isIgnored, depth + 1);
+  for (const name of folders) yield* walk(root, childPath(path, name), isIgnored, beforeListing, depth + 1);
 }

@@ -11,7 +11,7 @@ const RETRY_MS = 15;
  * Runs `work` as the vault's only writer on this device. The lock is a SQLite transaction, which the system
  * releases the moment its process dies, so there is no stale lock to detect.
  */
-export async function withLock<Result>(deviceFolder: string, work: () => Result): Promise<Result> {
+export async function withLock<Result>(deviceFolder: string, work: () => Promise<Result>): Promise<Result> {
   const file = join(deviceFolder, 'lock');
   for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await sleep(RETRY_MS * (1 + Math.random()))) {
     let lock: Database;
@@ -23,7 +23,7 @@ export async function withLock<Result>(deviceFolder: string, work: () => Result)
       continue;
     }
     try {
-      return work();
+      return await work();
     } finally {
       lock.close();
     }

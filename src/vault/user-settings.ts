@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import envPaths from 'env-paths';
 import * as v from 'valibot';
 import { explain, systemCode, WikiError } from '../errors.js';
+import { configFolder } from './device.js';
 
 export type ModelRole = 'fast' | 'deep';
 
@@ -75,7 +75,7 @@ export const SETTING_VARIABLES: Record<keyof SavedSettings, string> = {
 };
 
 export function userSettingsPath(): string {
-  return join(process.env.LLMWIKI_CONFIG_DIR || envPaths('llmwiki', { suffix: '' }).config, 'settings.json');
+  return join(configFolder(), 'settings.json');
 }
 
 /** Messages never repeat a value: it may be a key that was pasted into the wrong place. */

@@ -80,11 +80,18 @@ function nearestVault(pages: string | undefined): string {
 export interface Location {
   root?: string;
   pages?: string;
-  /** Accepts a folder that has no page folder yet. */
+  /** Takes the folder as it is named, or the current one, and never a vault above it. */
   toCreate?: boolean;
+  /** Accepts a folder that has no page folder. */
+  anywhere?: boolean;
 }
 
-export async function openVault({ root: named, pages: namedPages, toCreate }: Location): Promise<Vault> {
+export async function openVault({
+  root: named,
+  pages: namedPages,
+  toCreate,
+  anywhere = toCreate,
+}: Location): Promise<Vault> {
   const asked = resolve(named ?? (process.env.LLMWIKI_ROOT || (toCreate ? '.' : nearestVault(namedPages))));
   const notAVault = (cause: string): WikiError =>
     new WikiError(
@@ -107,6 +114,6 @@ export async function openVault({ root: named, pages: namedPages, toCreate }: Lo
   const stats = statOf(folder);
   if (stats && (stats.isSymbolicLink() || realpathSync(folder) !== folder))
     throw notAVault(`${pages}/ is a symbolic link`);
-  if (!toCreate && !stats?.isDirectory()) throw notAVault(`it has no ${pages}/ folder`);
+  if (!anywhere && !stats?.isDirectory()) throw notAVault(`it has no ${pages}/ folder`);
   return new Vault(root, pages, settings);
 }

@@ -34,10 +34,10 @@ export class Writer {
     this.scratch = join(deviceFolder, 'tmp');
   }
 
-  /** Finishes a change set that a crash cut short, leaving alone any file that changed since. */
-  recover(): boolean {
+  /** Finishes a change set that a crash cut short, leaving alone any file that changed since. Returns its paths. */
+  recover(): string[] {
     const changes = this.journal.unfinished();
-    if (changes.length === 0) return false;
+    if (changes.length === 0) return [];
     this.clearScratch();
     for (const [index, change] of changes.entries()) {
       const now = bytesAt(this.target(change.path));
@@ -48,7 +48,7 @@ export class Writer {
     }
     this.journal.finish();
     this.clearScratch();
-    return true;
+    return changes.map((change) => change.path);
   }
 
   /** Applies every change or none. */

@@ -1,0 +1,33 @@
+import type { Operation } from './operation.js';
+
+/**
+ * Every operation, behind the command line, the library, MCP and the viewer. Each is loaded when it is first used,
+ * so a question never pays for the code that ingests.
+ */
+export const OPERATIONS = {
+  init: () => import('./init.js'),
+  ingest: () => import('./ingest.js'),
+  recall: () => import('./recall.js'),
+  status: () => import('./status.js'),
+
+  search: () => import('./search.js'),
+  read: () => import('./read.js'),
+
+  add: () => import('./add.js'),
+  tasks: () => import('./tasks.js'),
+  submit: () => import('./submit.js'),
+
+  history: () => import('./history.js'),
+  undo: () => import('./undo.js'),
+};
+
+export type OperationName = keyof typeof OPERATIONS;
+export const OPERATION_NAMES = Object.keys(OPERATIONS) as OperationName[];
+
+export function isOperationName(name: string): name is OperationName {
+  return Object.hasOwn(OPERATIONS, name);
+}
+
+export async function loadOperation(name: OperationName): Promise<Operation> {
+  return (await OPERATIONS[name]()).default as Operation;
+}

@@ -1,0 +1,63 @@
+import { type Block, blockText } from '../markdown/blocks.js';
+import type { Note } from '../memory/note.js';
+
+/** A run of blocks that is ranked as one, so that a long file is found by its best part. */
+export interface Chunk {
+  blocks: Block[];
+  /** The headings above its first block. */
+  headings: Block[];
+}
+
+const CHUNK_CHARACTERS = 2400;
+const MIN_SECTION_CHARACTERS = 800;
+/** The fields of a record whose words a person would search for. */
+const SEARCHED_FIELD = /^(?:quote|definition|alias|holder|reason|symptom|cause|step|check|rollback)$/;
+
+/** Adds a heading to the path of headings above it. */
+export function descend(headings: Block[], heading: Block): Block[] {
+  return [...headings.filter((above) => above.depth < heading.depth), heading];
+}
+
+/** Never empty: a page with no body is still found by its title. */
+export function chunksOf(note: Note): Chunk[] {
+  let chunk: Chunk = { blocks: [], headings: [] };
+  const chunks = [chunk];
+  let headings: Block[] = [];
+  let size = 0;
+  const { fields } = bookkeeping(note);
+  for (const block of note.blocks) {
+    if (block.kind === 'comment' || block.kind === 'rule') continue;
+    const isFull = size > (block.kind === 'heading' ? MIN_SECTION_CHARACTERS : CHUNK_CHARACTERS);
+    if (block.kind === 'heading') headings = descend(headings, block);
+    if (isFull && !fields.has(block)) {
+      chunk = { blocks: [], headings: headings.filter((heading) => heading !== block) };
+      chunks.push(chunk);
+      size = 0;
+    }
+    chunk.blocks.push(block);
+    size += block.end - block.start;
+  }
+  return chunks;
+}
+
+/** The blocks that are fields of a record, and those of them that say nothing of their own. */
+export function bookkeeping(note: Note): { fields: Set<Block>; silent: Set<Block> } {
+  const fields = new Set<Block>();
+  const silent = new Set<Block>();
+  for (const entry of note.entries) {
+    for (const field of entry.fields) {
+      fields.add(field.block);
+      const repeatsClaim = field.key === 'quote' && field.value.includes(entry.value.slice(0, 40));
+      if (repeatsClaim || !SEARCHED_FIELD.test(field.key)) silent.add(field.block);
+    }
+  }
+  return { fields, silent };
+}
+
+/** A block's words, without field names, ids, citations and link targets. Cheaper than `plainText`. */
+export function searchableText(note: Note, block: Block): string {
+  let text = blockText(note.text, block);
+  if (block.kind === 'code') return text;
+  if (text.includes(':: ')) text = text.replace(/^\w+:: /, '').replace(/ \^[\w-]+$| \(\[\[[^[\]]*\]\][^()]*\)$/, '');
+  return text.includes('[') ? text.replace(/\[\[[^[\]|]*#\^[^[\]]*\]\]|\[\[[^[\]|]*\||\]\([^()\s]*\)/g, ' ') : text;
+}

@@ -1,0 +1,58 @@
+import type { Knowledge } from '../memory/knowledge.js';
+import { type FileInfo, KEYS } from '../memory/library.js';
+import { sourceState } from '../memory/source-state.js';
+import type { VaultIndex } from './vault-index.js';
+
+/** What the one who asks may see. */
+export interface Audience {
+  /** The text of raw files, and not only pages. */
+  raw: boolean;
+  /** Confidential material. */
+  private: boolean;
+}
+
+/** One fresh state of a vault, as one audience sees it. */
+export class Reader {
+  constructor(
+    readonly index: VaultIndex,
+    readonly knowledge: Knowledge,
+    readonly audience: Audience,
+    readonly today: string,
+  ) {}
+
+  with(viewpoint: { asOf?: string; audience?: Partial<Audience> }): Reader {
+    const audience = { ...this.audience, ...viewpoint.audience };
+    const knowledge = this.knowledge.from({ asOf: viewpoint.asOf, withPrivate: audience.private });
+    return new Reader(this.index, knowledge, audience, this.today);
+  }
+
+  /** Whether a file must be kept from this audience because it is, or still shows, confidential material. */
+  isWithheld(file: { path: string }): boolean {
+    if (this.audience.private) return false;
+    return (
+      this.knowledge.isConfidential(file) || this.index.memo('exposing', () => this.exposingPages()).has(file.path)
+    );
+  }
+
+  /** Whether this audience may be given a file's text or name. */
+  maySee(file: FileInfo): boolean {
+    return (file.area === 'page' || this.audience.raw) && !this.isWithheld(file);
+  }
+
+  /** Between the marking of a source and the next write, pages and maps still show what it added. */
+  private exposingPages(): Set<string> {
+    const { index, knowledge } = this;
+    const sources = index
+      .lookup(KEYS.flag('confidential'))
+      .flatMap((file) => (file.area === 'raw' ? (sourceState(knowledge, file).page ?? []) : file));
+    const linking = (files: FileInfo[]): FileInfo[] =>
+      files.flatMap((file) => index.lookup(KEYS.link(file.path))).filter((file) => file.area === 'page');
+    const views = linking(sources).filter((page) =>
+      knowledge
+        .note(page.path)
+        ?.regions.some((region) => sources.some((source) => region.content.includes(source.slug))),
+    );
+    const maps = linking([...sources, ...views]).filter((page) => page.type === 'moc');
+    return new Set([...views, ...maps].map((page) => page.path));
+  }
+}

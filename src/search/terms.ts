@@ -1,0 +1,96 @@
+import { stemmer } from 'stemmer';
+import { STOP_WORDS } from './stop-words.js';
+
+const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
+/** A word, kept whole across the marks inside identifiers, versions and numbers, and with those of C++ and C#. */
+const WORD = new RegExp(`${LETTERS}(?:(?:[._]|,(?=\\d{3}(?!\\d)))${LETTERS})*(?:\\+\\+|#(?!\\w))?`, 'gu');
+const SCRIPT_RUN =
+  /([가-힣]+)|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+)|[^가-힣\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+/gu;
+const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+const KOREAN_VERB =
+  /(?:하|되|이|시키)(?:였|었)?(?:습니까|습니다|는가|나요|는데|지만|으며|다는|다고|다|며|고|는|던|여|어|면|기|지)$|(?:했|됐|였|었)(?:습니까|습니다|는가|나요|는데|지만|으며|을까|어요|던|다|고|나|어)$|(?:합|됩|입)니[다까]$|(?:인|한|된|일|할|될)(?:가요|까요|가|까|지|다)$|(?:이에요|예요|해요|해야|해서|이야)$/;
+const KOREAN_PARTICLE =
+  /들?(?:(?:에서|에게|으로|로|와|과|에|부터|까지|보다|처럼|만|한테)(?:부터|서|써)?(?:는|은|도|의|만)?|이라는|라는|이란|은|는|이|가|을|를|의|도)$/;
+
+const MAX_WORD_LENGTH = 64;
+const CACHED_WORDS = 200_000;
+const analysed = new Map<string, string[]>();
+
+function bigrams(run: string): string[] {
+  const letters = [...run];
+  return letters.length === 1 ? letters : letters.slice(1).map((letter, at) => letters[at] + letter);
+}
+
+/** Pairs of syllables find a noun inside a compound however it is spaced, with no dictionary. */
+function koreanTerms(word: string, followsOtherScript: boolean): string[] {
+  const bare = word.replace(KOREAN_VERB, '').replace(KOREAN_PARTICLE, '');
+  if (STOP_WORDS.has(word) || STOP_WORDS.has(bare) || (bare === '' && followsOtherScript)) return [];
+  // In a two-syllable word the second may be a particle (차는) or part of the noun (나이), so both readings count.
+  if (bare.length < 2) return word.length === 2 ? [word, ...bare] : bigrams(bare || word);
+  return bigrams(bare);
+}
+
+function hanTerms(run: string): string[] {
+  const pairs = bigrams(run);
+  return run.length === 1
+    ? pairs.filter((letter) => /\p{sc=Han}/u.test(letter))
+    : [...pairs, ...(run.match(/\p{sc=Han}/gu) ?? [])];
+}
+
+function stemOf(word: string): string[] {
+  const lower = word.toLowerCase();
+  // "US", "IT" and "WHO" are names.
+  if (STOP_WORDS.has(lower) && (word.length < 2 || word !== word.toUpperCase())) return [];
+  if (/^[a-z]+$/.test(lower)) return [stemmer(lower)];
+  const unaccented = lower
+    .normalize('NFD')
+    .replace(/(?<=[a-z])\p{M}+/gu, '')
+    .normalize('NFC');
+  return [/^[a-z]+$/.test(unaccented) ? stemmer(unaccented) : unaccented];
+}
+
+function alphabeticTerms(run: string): string[] {
+  const word = run.replace(/^[._,]+|[._,]+$|,/g, '').replace(/^v(?=\d+\.\d)/i, '');
+  if (word === '' || word.length > MAX_WORD_LENGTH) return [];
+  if (/^\d+(?:\.\d+)*$/.test(word)) return [...new Set([word, word.split('.').slice(0, 2).join('.')])];
+  if (/^(?:\p{Lu}\.)+\p{Lu}$/u.test(word)) return stemOf(word.replaceAll('.', ''));
+  const parts = word.match(IDENTIFIER_PART) ?? [];
+  if (parts.length < 2) return stemOf(word);
+  const whole = word.replace(/_/g, '').toLowerCase();
+  return [...new Set([...stemOf(whole), ...parts.filter((part) => part.length > 1).flatMap(stemOf)])];
+}
+
+function analyse(word: string): string[] {
+  if (/^[A-Za-z][a-z]{0,40}$/.test(word)) return stemOf(word);
+  return [...word.normalize('NFKC').matchAll(SCRIPT_RUN)].flatMap(({ 0: run, 1: hangul, 2: han, index }) =>
+    hangul ? koreanTerms(hangul, index > 0) : han ? hanTerms(han) : alphabeticTerms(run),
+  );
+}
+
+export function wordsOf(text: string): string[] {
+  return text.match(WORD) ?? [];
+}
+
+/** The terms under which one word is indexed. A stop word has none. */
+export function termsOfWord(word: string): string[] {
+  let terms = analysed.get(word);
+  if (!terms) {
+    if (analysed.size >= CACHED_WORDS) analysed.clear();
+    terms = analyse(word);
+    if (word.length <= MAX_WORD_LENGTH) analysed.set(word, terms);
+  }
+  return terms;
+}
+
+export function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
+  return terms;
+}
+
+/** The share of terms that two texts have in common, from 0 to 1. */
+export function similarity(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const term of a) if (b.has(term)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (a.size + b.size);
+}

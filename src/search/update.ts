@@ -1,0 +1,175 @@
+import type { Stats } from 'node:fs';
+import { describe, describeUnread, type FileInfo, keysOf } from '../memory/library.js';
+import { folderOf } from '../memory/names.js';
+import { Note } from '../memory/note.js';
+import { causeOf, childPath, type Folder, isTextName, readText, statOf, walk } from '../vault/files.js';
+import { RAW_FOLDER, type Vault } from '../vault/vault.js';
+import { bookkeeping, chunksOf, searchableText } from './chunks.js';
+import { IN_HEADING, IN_TITLE, type SegmentBuilder } from './postings.js';
+import type { IndexStore, StoredFile } from './store.js';
+import { termsOfWord, wordsOf } from './terms.js';
+
+/** Stands for a signature or digest that the next check must not trust. */
+const UNSETTLED = 0;
+const MODULUS = 2 ** 50;
+
+/** Tells versions of a file apart. The change time gives away an edit that restored size and modification time. */
+export function signatureOf(stats: Stats | undefined): number {
+  if (!stats) return 1;
+  return (
+    2 +
+    ((Math.round(stats.ctimeMs * 1000) +
+      ((stats.mtimeMs * 1009) % 2 ** 40) * 31 +
+      stats.size * 1_000_003 +
+      (stats.ino % 2 ** 32) * 8191) %
+      MODULUS)
+  );
+}
+
+/** A second write within one tick of the disk's clock would leave the signature as it is. */
+export function isSettled(stats: Stats | undefined): boolean {
+  return !stats || Math.abs(Date.now() - stats.ctimeMs) > (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
+}
+
+export function isIndexed(vault: Vault, path: string): boolean {
+  return vault.areaOf(path) !== 'other' && !vault.isIgnored(path);
+}
+
+function indexedFolders(vault: Vault, onFolder: (path: string) => void): Folder[] {
+  const coversRaw = vault.pages === '' || vault.pages === RAW_FOLDER;
+  const folders = (coversRaw ? [vault.pages] : [vault.pages, RAW_FOLDER]).flatMap((top) => [
+    ...walk(vault.root, top, vault.isIgnored, onFolder),
+  ]);
+  return [...new Map(folders.map((folder) => [folder.path, folder])).values()];
+}
+
+/** One number for a folder's files, so that an unchanged folder is checked without reading a row. */
+function digestOf(root: string, folder: Folder): { digest: number; signatures: number[] } {
+  const signatures = folder.names.map((name) => signatureOf(statOf(`${root}/${folder.path}/${name}`)));
+  const names = folder.names.join('/') + (folder.problem ?? '');
+  let hash = 0;
+  for (let at = 0; at < names.length; at++) hash = (Math.imul(hash, 31) + names.charCodeAt(at)) | 0;
+  return { digest: 1 + signatures.reduce((sum, signature) => (sum * 3 + signature) % MODULUS, hash >>> 0), signatures };
+}
+
+export function readNote(vault: Vault, path: string, stats: Stats): Note {
+  return new Note(path, readText(`${vault.root}/${path}`, stats), vault.areaOf(path));
+}
+
+function inspect(vault: Vault, path: string, stats: Stats): { info: FileInfo; note?: Note } {
+  const area = vault.areaOf(path);
+  if (!isTextName(path) && stats.isFile()) return { info: describeUnread(path, area) };
+  try {
+    const note = readNote(vault, path, stats);
+    return { info: describe(note), note };
+  } catch (error) {
+    return { info: describeUnread(path, area, causeOf(error)) };
+  }
+}
+
+function post(builder: SegmentBuilder, text: string, entry: number, mark: number): number {
+  let count = 0;
+  for (const word of wordsOf(text)) {
+    for (const term of termsOfWord(word)) {
+      builder.add(term, entry, mark);
+      count++;
+    }
+  }
+  return count;
+}
+
+function addFile(store: IndexStore, { info, note }: { info: FileInfo; note?: Note }, signature: number): void {
+  const chunks = note ? chunksOf(note) : [];
+  const silent = note && bookkeeping(note).silent;
+  const names = [info.title, ...(info.aliases ?? [])].join(' ');
+  store.add({ info, folder: folderOf(info.path), signature, chunks: chunks.length || 1 }, (builder, entry, index) => {
+    if (index === 0) for (const key of keysOf(info, note)) builder.add(key.replace(/\s/g, ' '), entry, 0);
+    const chunk = chunks[index];
+    if (!note || !chunk) return 0;
+    let length = post(builder, names, entry, IN_TITLE);
+    if (index === 0)
+      post(
+        builder,
+        [info.slug.replace(/^(?:source|concept|entity|fact)-/, ''), ...(info.tags ?? [])].join(' '),
+        entry,
+        IN_HEADING,
+      );
+    for (const heading of chunk.headings) post(builder, searchableText(note, heading), entry, IN_HEADING);
+    for (const block of chunk.blocks) {
+      if (!silent?.has(block))
+        length += post(builder, searchableText(note, block), entry, block.kind === 'heading' ? IN_HEADING : 0);
+    }
+    return length;
+  });
+}
+
+/** Brings one file's entries in step with the disk, and returns the signature that it stored. */
+function updateFile(vault: Vault, store: IndexStore, path: string, old: StoredFile | undefined): number {
+  const stats = statOf(`${vault.root}/${path}`);
+  if (stats && old?.signature === signatureOf(stats)) return old.signature;
+  if (old) store.remove(old.id);
+  if (!stats || stats.isDirectory()) return UNSETTLED;
+  const signature = isSettled(stats) ? signatureOf(stats) : UNSETTLED;
+  addFile(store, inspect(vault, path, stats), signature);
+  return signature;
+}
+
+/** Re-reads files that are known to have changed. */
+export function updatePaths(vault: Vault, store: IndexStore, paths: string[]): void {
+  const indexed = paths.filter((path) => isIndexed(vault, path));
+  if (indexed.length === 0) return;
+  const isOutdated = (path: string): boolean =>
+    (store.stored(path)?.signature ?? signatureOf(undefined)) !== signatureOf(statOf(`${vault.root}/${path}`));
+  if (!store.read(() => indexed.some(isOutdated))) return;
+  store.write(() => {
+    for (const path of indexed) updateFile(vault, store, path, store.stored(path));
+    for (const folder of new Set(indexed.map(folderOf))) store.setFolderDigest(folder, UNSETTLED);
+  });
+}
+
+/** Checks every file against the index and re-reads those that differ. Returns the paths of those. */
+export function updateAll(vault: Vault, store: IndexStore, onFolder: (path: string) => void): string[] {
+  const scan = (): Map<string, Folder & ReturnType<typeof digestOf>> =>
+    new Map(
+      indexedFolders(vault, onFolder).map((folder) => [folder.path, { ...folder, ...digestOf(vault.root, folder) }]),
+    );
+  const generation = store.read(() => store.generation);
+  let scanned = scan();
+  const outdated = (): string[] => {
+    const digests = store.folderDigests();
+    return [...new Set([...digests.keys(), ...scanned.keys()])].filter(
+      (path) => digests.get(path) !== scanned.get(path)?.digest,
+    );
+  };
+  const changed: string[] = [];
+  if (store.read(() => outdated().length === 0 && !store.isWasteful)) return changed;
+  store.write(() => {
+    // Another process may have indexed files that were made after this scan began.
+    if (store.generation !== generation) scanned = scan();
+    if (store.isWasteful) store.clear();
+    for (const path of outdated()) {
+      const folder = scanned.get(path);
+      const stored = new Map(store.storedIn(path).map((file) => [file.path, file]));
+      let digest = folder?.digest;
+      for (const [index, name] of (folder?.names ?? []).entries()) {
+        const file = childPath(path, name);
+        const old = stored.get(file);
+        const signature = folder?.signatures[index];
+        stored.delete(file);
+        if (old?.signature === signature || !isIndexed(vault, file)) continue;
+        if (old?.signature !== UNSETTLED) changed.push(file);
+        if (updateFile(vault, store, file, old) !== signature) digest = UNSETTLED;
+      }
+      for (const gone of stored.values()) {
+        store.remove(gone.id);
+        changed.push(gone.path);
+      }
+      if (folder?.problem) {
+        const unlisted = `${path}/`;
+        addFile(store, { info: describeUnread(unlisted, vault.areaOf(`${unlisted}.md`), folder.problem) }, UNSETTLED);
+      }
+      store.setFolderDigest(path, digest);
+    }
+  });
+  return changed;
+}

@@ -1,0 +1,191 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { systemCode } from '../errors.js';
+import type { FileInfo, Library } from '../memory/library.js';
+import type { Area, Note } from '../memory/note.js';
+import { statOf } from '../vault/files.js';
+import { isCorruption, removeDatabase } from '../vault/sqlite.js';
+import type { Vault } from '../vault/vault.js';
+import { IN_MEMORY, indexFile } from './cache-file.js';
+import { ENTRY_SHIFT } from './postings.js';
+import { IndexStore } from './store.js';
+import { isSettled, readNote, signatureOf, updateAll, updatePaths } from './update.js';
+import { Watcher } from './watcher.js';
+
+/** The longest that another program's edit can go unseen where no watcher can be relied on. */
+const MAX_AGE_MS = 500;
+/** A full check this quick is made before every answer, and one this quick whenever `MAX_AGE_MS` has passed. */
+const FREE_CHECK_MS = 2;
+const CHEAP_CHECK_MS = 15;
+/** How often a watcher is audited by a full check, which runs after an answer and not before it. */
+const AUDIT_MS = 20_000;
+const CACHED_CHARACTERS = 8_000_000;
+
+/** The vault as a library: a persistent index that is brought in step with the disk before each use. */
+export class VaultIndex implements Library {
+  store: IndexStore;
+  private file: string;
+  private watcher: Watcher | undefined;
+  private checkedAt = Number.NEGATIVE_INFINITY;
+  private checkMs = Number.POSITIVE_INFINITY;
+  private audit: NodeJS.Timeout | undefined;
+  private readonly notes = new Map<string, { note: Note; signature: number }>();
+  private cachedCharacters = 0;
+  private memos = { generation: -1, values: new Map<unknown, unknown>() };
+
+  /** `watch` is for a process that lives on. Without it, changes are found by checking every file. */
+  constructor(
+    readonly vault: Vault,
+    private readonly watch: boolean,
+  ) {
+    this.file = indexFile(vault);
+    this.store = this.open();
+  }
+
+  get pageCount(): number {
+    return this.store.totals.pages;
+  }
+
+  /** Lets pending file events arrive. Call it before `read`. */
+  async settle(): Promise<void> {
+    // The first turn may end before the event loop has polled.
+    for (let turn = 0; this.watcher && turn < 2; turn++) await nextTurn();
+  }
+
+  /** Runs `work` on one fresh state of the vault. `exact` allows no delay at all, as a write needs. */
+  read<Result>(work: () => Result, exact = false): Result {
+    return this.healing(() => {
+      this.refresh(exact);
+      return this.store.read(work);
+    });
+  }
+
+  /** Takes in our own writes, which makes them visible to every process that shares the index. */
+  noteWritten(paths: string[]): void {
+    this.healing(() => updatePaths(this.vault, this.store, paths));
+  }
+
+  /** Remembers a value until the index changes. */
+  memo<Value>(key: unknown, compute: () => Value): Value {
+    if (this.memos.generation !== this.store.generation)
+      this.memos = { generation: this.store.generation, values: new Map() };
+    if (!this.memos.values.has(key)) this.memos.values.set(key, compute());
+    return this.memos.values.get(key) as Value;
+  }
+
+  lookup(key: string): FileInfo[] {
+    const files: FileInfo[] = [];
+    for (const list of this.store.postings(key.replace(/\s/g, ' '))) {
+      for (const posting of list) {
+        const id = this.store.fileOf(posting >>> ENTRY_SHIFT);
+        if (id > 0) files.push(this.store.info(id));
+      }
+    }
+    return files;
+  }
+
+  info(path: string): FileInfo | undefined {
+    const id = this.store.idOf(path);
+    return id === undefined ? undefined : this.store.info(id);
+  }
+
+  list(area: Area): FileInfo[] {
+    return this.store.list(area);
+  }
+
+  /** Always what the disk holds now, whatever the index or the watcher believe. */
+  note(path: string): Note | undefined {
+    const stats = statOf(`${this.vault.root}/${path}`);
+    const cached = this.notes.get(path);
+    if (cached?.signature === signatureOf(stats)) return cached.note;
+    if (!stats || this.info(path)?.foreign) return undefined;
+    try {
+      const note = readNote(this.vault, path, stats);
+      if (isSettled(stats)) this.keep(note, signatureOf(stats));
+      return note;
+    } catch {
+      return undefined;
+    }
+  }
+
+  close(): void {
+    clearTimeout(this.audit);
+    this.watcher?.close();
+    this.store.db.close();
+  }
+
+  private keep(note: Note, signature: number): void {
+    this.cachedCharacters += note.text.length;
+    if (this.cachedCharacters > CACHED_CHARACTERS) {
+      this.notes.clear();
+      this.cachedCharacters = note.text.length;
+    }
+    this.notes.set(note.path, { note, signature });
+  }
+
+  private refresh(exact: boolean): void {
+    if (this.watch) this.watcher ??= new Watcher(this.vault.root);
+    const age = performance.now() - this.checkedAt;
+    const changed = this.watcher?.take();
+    // Only Linux has queued an event by the time that the write which caused it returns.
+    const isWatched = this.watcher?.isReliable === true && (!exact || process.platform === 'linux');
+    const isDue = isWatched
+      ? !changed || (age > MAX_AGE_MS && this.checkMs < CHEAP_CHECK_MS)
+      : exact || age > MAX_AGE_MS;
+    if (isDue || this.checkMs < FREE_CHECK_MS || this.checkedAt < 0) this.checkAll();
+    else if (changed?.length) updatePaths(this.vault, this.store, changed);
+    if (isWatched && age > AUDIT_MS && !isDue) this.audit ??= setTimeout(() => this.auditWatcher(), 0).unref();
+  }
+
+  private checkAll(): string[] {
+    const started = performance.now();
+    const changed = updateAll(this.vault, this.store, (folder) => this.watcher?.watch(folder));
+    this.checkedAt = performance.now();
+    if (changed.length === 0) this.checkMs = this.checkedAt - started;
+    return changed;
+  }
+
+  private auditWatcher(): void {
+    try {
+      const changed = this.checkAll();
+      this.audit = setTimeout(() => {
+        this.audit = undefined;
+        // A change that an answer took in meanwhile also counts as missed, which costs speed and never truth.
+        if (changed.some((path) => !this.watcher?.has(path))) this.watcher?.distrust();
+      }, 50).unref();
+    } catch {
+      this.watcher?.distrust();
+    }
+  }
+
+  private open(): IndexStore {
+    try {
+      return new IndexStore(this.file);
+    } catch (error) {
+      return this.replaceStore(error);
+    }
+  }
+
+  /** The index is only a cache: a corrupt one is made again, and one that cannot be written moves into memory. */
+  private replaceStore(cause: unknown): IndexStore {
+    this.checkedAt = Number.NEGATIVE_INFINITY;
+    try {
+      if (!isCorruption(cause) || this.file === IN_MEMORY) throw cause;
+      removeDatabase(this.file);
+      return new IndexStore(this.file);
+    } catch {
+      this.file = IN_MEMORY;
+      return new IndexStore(this.file);
+    }
+  }
+
+  private healing<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!isCorruption(error) && systemCode(error) !== 'ERR_SQLITE_ERROR') throw error;
+      this.store.db.close();
+      this.store = this.replaceStore(error);
+      return work();
+    }
+  }
+}

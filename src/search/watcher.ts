@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import { childPath, isHiddenName, statOf } from '../vault/files.js';
+
+/** Beyond this many events the system's queue may have overflowed, which it does not report. */
+const MAX_EVENTS = 4000;
+/** NFS, SMB, SMB2, CIFS, 9p and FUSE: changes made from another machine raise no event. */
+const SILENT_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x01021997, 0x65735546]);
+
+/** Collects the paths that changed, and knows when it may have missed one. */
+export class Watcher {
+  /** False for good once a watch failed or a change was found that no event had told of. */
+  isReliable = true;
+  private readonly watches = new Map<string, { watch: fs.FSWatcher; inode: number | undefined }>();
+  private paths = new Set<string>();
+  private events = 0;
+
+  constructor(private readonly root: string) {
+    this.attempt(() => {
+      if (process.platform === 'linux' && SILENT_FILE_SYSTEMS.has(fs.statfsSync(root).type)) this.isReliable = false;
+    });
+    this.watch('');
+  }
+
+  /** Must be called before the folder is listed, so that nothing falls between the listing and the first event. */
+  readonly watch = (folder: string): void => {
+    const absolute = `${this.root}/${folder}`;
+    const inode = statOf(absolute)?.ino;
+    if (!this.isReliable || this.watches.get(folder)?.inode === inode) return;
+    this.watches.get(folder)?.watch.close();
+    this.attempt(() => {
+      const watch = fs.watch(absolute, { persistent: false }, (_, name) => this.notice(folder, name));
+      watch.on('error', () => this.distrust());
+      this.watches.set(folder, { watch, inode });
+    });
+  };
+
+  has(path: string): boolean {
+    return this.paths.has(path) || this.events > MAX_EVENTS;
+  }
+
+  /** The files that changed since the last call, or nothing where only a full check can tell. */
+  take(): string[] | undefined {
+    const paths = [...this.paths];
+    const isFolder = (path: string): boolean =>
+      this.watches.has(path) || statOf(`${this.root}/${path}`)?.isDirectory() === true;
+    const isComplete = this.events <= MAX_EVENTS && !paths.some(isFolder);
+    // A folder that was removed and made again may get its old inode back, but not its old watch.
+    for (const path of paths) {
+      this.watches.get(path)?.watch.close();
+      this.watches.delete(path);
+    }
+    this.paths = new Set();
+    this.events = 0;
+    return isComplete ? paths : undefined;
+  }
+
+  distrust(): void {
+    this.isReliable = false;
+    this.close();
+  }
+
+  close(): void {
+    for (const { watch } of this.watches.values()) watch.close();
+    this.watches.clear();
+  }
+
+  private notice(folder: string, name: string | null): void {
+    this.events += name === null ? MAX_EVENTS + 1 : 1;
+    if (name !== null && !isHiddenName(name) && this.events <= MAX_EVENTS) this.paths.add(childPath(folder, name));
+  }
+
+  private attempt(step: () => void): void {
+    try {
+      step();
+    } catch {
+      this.distrust();
+    }
+  }
+}

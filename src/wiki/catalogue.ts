@@ -1,0 +1,97 @@
+import { foldPath } from '../markdown/fingerprint.js';
+import { escapeText, wikilink } from '../markdown/inline.js';
+import { linksInBlocks } from '../markdown/links.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import { cataloguePart, type FileInfo, KEYS } from '../memory/library.js';
+import { compareText, isConflictCopy, slugOf, type Tier, tierOf } from '../memory/names.js';
+import { Note } from '../memory/note.js';
+import { WORDS } from '../memory/words.js';
+import { INDEX_FILE } from '../vault/vault.js';
+import { hasOpaqueName, opaqueName } from './confidential.js';
+import type { Draft } from './draft.js';
+import { withRegion } from './region-edit.js';
+
+const PARTS_FOLDER = 'index';
+const SECTIONS: Tier[] = ['maps', 'L2', 'L3', 'L4'];
+const REGION = 'catalogue';
+
+/** `- [[slug]] — description`, as in maps and the catalogue. */
+export function rowOf(knowledge: Knowledge, page: FileInfo): string {
+  const link = wikilink(knowledge.linkTo(page), page.title);
+  const description = page.retracted ? '' : page.description;
+  return description && description !== page.title ? `- ${link} — ${escapeText(description)}` : `- ${link}`;
+}
+
+function rows(knowledge: Knowledge, pages: FileInfo[]): string[] {
+  const row = (page: FileInfo): string => {
+    if (!knowledge.isConfidential(page)) return rowOf(knowledge, page);
+    return hasOpaqueName(page) ? `- ${wikilink(page.slug)}` : `- ${opaqueName(page.path)}`;
+  };
+  return pages
+    .filter((page) => !page.problem && !isConflictCopy(page.path))
+    .sort((a, b) => compareText(a.slug, b.slug) || compareText(a.path, b.path))
+    .map(row);
+}
+
+function sections(draft: Draft, rowsOf: (tier: Tier) => string[]): string {
+  return SECTIONS.map((tier) => [`## ${WORDS[tier][draft.language]}`, ...rowsOf(tier)])
+    .filter((lines) => lines.length > 1)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function catalogueFile(draft: Draft, path: string, title: string): Note {
+  return new Note(path, draft.text(path) ?? `---\ntype: index\n---\n# ${title}\n`, 'other');
+}
+
+/** The pages that the catalogue's own text does not list already, as a harness catalogue does. */
+function unlisted(index: Note, pages: FileInfo[]): FileInfo[] {
+  const listed = new Set(linksInBlocks(index.text, index.ownBlocks).map((link) => foldPath(slugOf(link.target))));
+  return pages.filter((page) => !listed.has(foldPath(page.slug)));
+}
+
+function writeRegion(draft: Draft, file: Note, content: string, earlierPages: (before: Knowledge) => FileInfo[]): void {
+  const earlier = (): string =>
+    [...rows(draft.before, earlierPages(draft.before)), sections(draft, () => [''])].join('\n');
+  draft.write(file.path, withRegion(file, { name: REGION, content, earlier }));
+}
+
+/** The parts of the catalogue that a draft's changes bear on. */
+export function changedParts(draft: Draft): string[] {
+  return [...draft.changedPaths, ...draft.touched]
+    .flatMap((path) => [draft.before.library.info(path), draft.info(path)])
+    .flatMap((info) => (info?.area === 'page' ? cataloguePart(info) : []));
+}
+
+/** Lists every page in `index.md`. A large vault gets linked parts, of which only the `changed` ones are written. */
+export function refreshCatalogue(draft: Draft, changed: ReadonlySet<string>): void {
+  const index = catalogueFile(draft, INDEX_FILE, WORDS.index[draft.language]);
+  const linked = [...(index.region(REGION)?.content ?? '').matchAll(/\[\[index\/([^|\]]+)/g)].map(
+    (match) => match[1] as string,
+  );
+  // Once in parts it stays so, and a vault near the threshold does not swing between the two forms.
+  if (linked.length === 0 && draft.pageCount <= draft.vault.rules.thresholds.catalogue_pages) {
+    const pages = unlisted(index, draft.list('page'));
+    const content = sections(draft, (tier) =>
+      rows(
+        draft.knowledge,
+        pages.filter((page) => tierOf(page.type) === tier),
+      ),
+    );
+    writeRegion(draft, index, content, (before) => before.library.list('page'));
+    return;
+  }
+  const due = [...(linked.length > 0 ? changed : new Set(draft.list('page').map(cataloguePart)))].filter(
+    (part) => !part.startsWith('L1'),
+  );
+  for (const part of due) {
+    const content = rows(draft.knowledge, unlisted(index, draft.lookup(KEYS.part(part)))).join('\n');
+    const file = catalogueFile(draft, `${PARTS_FOLDER}/${part}.md`, part);
+    writeRegion(draft, file, content, (before) => before.library.lookup(KEYS.part(part)));
+  }
+  const parts = [...new Set([...linked, ...due])].sort(compareText);
+  const content = sections(draft, (tier) =>
+    parts.filter((part) => part.startsWith(`${tier}-`)).map((part) => `- ${wikilink(`${PARTS_FOLDER}/${part}`, part)}`),
+  );
+  writeRegion(draft, index, content, (before) => before.library.list('page'));
+}

@@ -1,0 +1,126 @@
+import { randomBytes } from 'node:crypto';
+import { WikiError } from '../errors.js';
+import { WORDS } from '../memory/words.js';
+import { makeDeviceFolder } from '../vault/device.js';
+import type { Command as JournalEntry } from '../vault/journal.js';
+import { withLock } from '../vault/lock.js';
+import { LOG_FILE } from '../vault/vault.js';
+import { Writer } from '../vault/writer.js';
+import { changedParts, refreshCatalogue } from './catalogue.js';
+import { withdrawConfidential } from './confidential.js';
+import { Draft } from './draft.js';
+import { refreshMaps } from './maps.js';
+import { refreshViews } from './views.js';
+import type { Workspace } from './workspace.js';
+
+/** What a writing command did, or in a dry run would do. */
+export interface Outcome {
+  /** Its id in `history`. There is none where nothing was written. */
+  change: string | null;
+  /** The files that it changed. */
+  files: string[];
+  /** In a dry run, the changes as a unified diff. */
+  diff?: string;
+}
+
+const ATTEMPTS = 3;
+
+/** One writing command. Its change sets share one entry in `history`. */
+export class Command {
+  readonly entry: JournalEntry;
+  private readonly files = new Set<string>();
+  /** The parts of the catalogue that earlier batches left for later. */
+  private readonly parts = new Set<string>();
+  /** A dry run writes nothing, so all its batches build on one draft. */
+  private preview: Draft | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    label: string,
+    private readonly today: string,
+    private readonly isDryRun: boolean,
+  ) {
+    this.entry = { id: randomBytes(4).toString('hex'), at: new Date().toISOString(), label };
+  }
+
+  /**
+   * Plans one change set under the lock and applies it. `plan` runs again if another program changes one of its
+   * files meanwhile. An `interim` batch leaves the catalogue to the end of the command.
+   */
+  async change<Result>(plan: (draft: Draft) => Result, interim = false): Promise<Result> {
+    const { index, vault } = this.workspace;
+    if (this.isDryRun) {
+      await index.settle();
+      return index.read(() => {
+        this.preview ??= this.newDraft();
+        return this.complete(this.preview, plan, interim);
+      }, true);
+    }
+    const folder = makeDeviceFolder(vault.root);
+    for (let attempt = 1; ; attempt++) {
+      let isPlanned = false;
+      try {
+        return await withLock(folder, async () => {
+          await index.settle();
+          const writer = new Writer(vault.root, folder);
+          try {
+            index.noteWritten(writer.recover());
+            const { draft, result } = index.read(() => {
+              const fresh = this.newDraft();
+              return { draft: fresh, result: this.complete(fresh, plan, interim) };
+            }, true);
+            isPlanned = true;
+            this.apply(writer, draft, interim);
+            return result;
+          } finally {
+            writer.close();
+          }
+        });
+      } catch (error) {
+        const wasOvertaken = isPlanned && error instanceof WikiError && error.code === 'conflict';
+        if (!wasOvertaken || attempt === ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  async finish(): Promise<Outcome> {
+    if (this.parts.size > 0) await this.change(() => undefined);
+    if (!this.isDryRun) return { change: this.files.size > 0 ? this.entry.id : null, files: [...this.files] };
+    const changes = this.preview?.changes() ?? [];
+    const { diffOf } = await import('./diff.js');
+    return { change: null, files: changes.map((change) => change.path), diff: diffOf(changes) };
+  }
+
+  private newDraft(): Draft {
+    return new Draft(this.workspace.reader(this.today, { raw: true, private: false }), this.today);
+  }
+
+  /** Follows a plan with everything that is computed from it. */
+  private complete<Result>(draft: Draft, plan: (draft: Draft) => Result, interim: boolean): Result {
+    // An undo must find the files as the command left them.
+    if (!this.entry.label.startsWith('undo')) withdrawConfidential(draft);
+    const result = plan(draft);
+    if (!draft.isVerbatim) {
+      refreshViews(draft);
+      refreshMaps(draft);
+      for (const part of changedParts(draft)) this.parts.add(part);
+      if (!interim && this.parts.size > 0) refreshCatalogue(draft, this.parts);
+    }
+    if (draft.appended.has(LOG_FILE) && !draft.exists(LOG_FILE)) draft.write(LOG_FILE, emptyLog(draft));
+    if (this.isDryRun && !interim) this.parts.clear();
+    return result;
+  }
+
+  private apply(writer: Writer, draft: Draft, interim: boolean): void {
+    const changes = draft.changes();
+    if (changes.length > 0) writer.commit(this.entry, changes);
+    for (const { path } of changes) this.files.add(path);
+    if (!interim) this.parts.clear();
+    for (const step of draft.afterwards) step();
+    this.workspace.index.noteWritten(changes.map((change) => change.path));
+  }
+}
+
+export function emptyLog(draft: Draft): string {
+  return `---\ntype: log\n---\n# ${WORDS.log[draft.language]}\n`;
+}

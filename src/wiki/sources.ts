@@ -1,0 +1,67 @@
+import { foldPath } from '../markdown/fingerprint.js';
+import { canSetProperties } from '../markdown/frontmatter.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import { type FileInfo, KEYS } from '../memory/library.js';
+import { compareText, withoutMd } from '../memory/names.js';
+import type { Note } from '../memory/note.js';
+import { restingReason, type SourceState, sourceState } from '../memory/source-state.js';
+import type { Draft } from './draft.js';
+import { fileLink, stamp } from './source-page.js';
+
+export interface Source extends SourceState {
+  raw: FileInfo;
+  /** Why it is ingested only when a person names it. */
+  resting: ReturnType<typeof restingReason>;
+}
+
+/** Every raw file with its state, in path order. An original that has its Markdown beside it is left to that. */
+export function listSources(knowledge: Knowledge): Source[] {
+  const files = knowledge.library.list('raw');
+  const originals = new Set(
+    files.flatMap((file) => (file.original ? (knowledge.resolve(file.original, file.path)?.path ?? []) : [])),
+  );
+  return files
+    .filter((raw) => !originals.has(raw.path))
+    .sort((a, b) => compareText(a.path, b.path))
+    .map((raw) => ({ raw, resting: restingReason(raw), ...sourceState(knowledge, raw) }));
+}
+
+/** Whether a source waits for `ingest`. One that was ingested by name is kept up to date like any other. */
+export function isWaiting(source: Source): boolean {
+  return source.state === 'stale' || (source.state === 'pending' && !source.resting);
+}
+
+/** The source pages whose raw file is gone. */
+export function orphanedPages(knowledge: Knowledge): FileInfo[] {
+  return knowledge.library
+    .lookup(KEYS.type('source'))
+    .filter((page) => page.raw && !page.retracted && !knowledge.rawOf(page));
+}
+
+/** Why a raw file cannot be read as a source, if that is so. */
+export function whyUnreadable(raw: FileInfo): string | undefined {
+  return raw.foreign ? 'it is neither Markdown nor plain text' : raw.problem;
+}
+
+/** Points a source page and its quotes at the new place of its raw file. */
+export function followMove(draft: Draft, page: FileInfo, rawPath: string): void {
+  const note = draft.note(page.path) as Note;
+  if (!canSetProperties(note.frontmatter)) return;
+  const old = foldPath(withoutMd(page.raw ?? ''));
+  const links = note.links.filter((link) => link.start >= note.frontmatter.bodyStart && foldPath(link.target) === old);
+  draft.splice(
+    note,
+    links.map(({ start, end, label, anchor }) => ({ start, end, text: fileLink(rawPath, label, anchor) })),
+  );
+  draft.setProperties(page.path, { source_url: rawPath.normalize('NFC') });
+}
+
+/** Records what needs no judge: a move, and the stamp of a copy or of a file that lost its own. Returns whether it did. */
+export function settleKnown(draft: Draft, { raw, page, state, as }: Source): boolean {
+  if (!page?.hash) return false;
+  if (as === 'moved') followMove(draft, page, raw.path);
+  const isStamped = raw.stamp?.status === 'done' && foldPath(raw.stamp.page) === foldPath(page.slug);
+  const before = draft.note(raw.path);
+  if (state === 'done' && !isStamped) stamp(draft, raw.path, page);
+  return as === 'moved' || before !== draft.note(raw.path);
+}

@@ -1,0 +1,167 @@
+import { canSetProperties, type PropertyValue, setProperties } from '../markdown/frontmatter.js';
+import { isEdited } from '../markdown/regions.js';
+import { citationsIn } from '../memory/claims.js';
+import { latest, readDate } from '../memory/dates.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import { KEYS } from '../memory/library.js';
+import { isConflictCopy } from '../memory/names.js';
+import { Note } from '../memory/note.js';
+import { topicRefsOf } from '../memory/record.js';
+import type { Confidence } from '../memory/rules.js';
+import { isOverviewOutdated, type TopicView, topicView } from '../memory/topic-view.js';
+import { WORDS } from '../memory/words.js';
+import type { Draft } from './draft.js';
+import { withRegion } from './region-edit.js';
+
+/** The properties that a rebuild sets on a page with a computed region. */
+export const COMPUTED_PROPERTIES = ['confidence', 'sources', 'prior_sources', 'last_confirmed', 'status', 'updated'];
+
+/** How `sources` names a page, as the harness does. */
+export function sourceEntry(page: Note): string {
+  return page.slug.replace(/^source-/, '');
+}
+
+/** The pages whose views can differ between two states of the vault, given the files that differ. */
+function affectedPages(draft: Draft): Set<string> {
+  const affected = new Set(draft.touched);
+  const names = (note: Note | undefined): string =>
+    note ? [note.title, ...note.aliases, note.isMarkedConfidential].join('\n') : '';
+  for (const knowledge of [draft.before, draft.knowledge]) {
+    const records = new Set<Note>();
+    for (const path of draft.changedPaths) {
+      const note = draft.vault.areaOf(path) === 'page' ? knowledge.note(path) : undefined;
+      if (!note || note.tier === 'maps') continue;
+      affected.add(path);
+      if (note.entries.length > 0) records.add(note);
+      for (const claim of note.claims) for (const mate of knowledge.cluster(claim).claims) records.add(mate.note);
+      if (names(draft.before.note(path)) === names(draft.note(path))) continue;
+      for (const record of knowledge.recordsNaming(note)) records.add(record);
+    }
+    for (const record of records) {
+      const named = topicRefsOf(record).flatMap((ref) => knowledge.topicOf(ref, record) ?? []);
+      for (const page of [record, ...named, ...knowledge.library.lookup(KEYS.link(record.path))])
+        affected.add(page.path);
+    }
+  }
+  return affected;
+}
+
+/** The pages that a topic's view cites and that are absent or unreadable, other than by this change. */
+export function missingSources(knowledge: Knowledge, page: Note, before = knowledge): string[] {
+  const targets = new Set(citationsIn(page.region('claims')?.content ?? '').map((citation) => citation.target));
+  const isAbsent = (state: Knowledge, target: string): boolean => {
+    const note = state.note(state.resolve(target, page.path)?.path);
+    return !note || note.frontmatter.state === 'unclosed' || note.text.trim() === '';
+  };
+  return [...targets].filter((target) => isAbsent(knowledge, target) && isAbsent(before, target));
+}
+
+/** A page's `sources` and confidence: what its view rests on, and what it listed before it had a view. */
+export function supportOfPage(
+  knowledge: Knowledge,
+  page: Note,
+  view: TopicView,
+  before = knowledge,
+): { entries: string[]; pages: Note[]; confidence: Confidence } {
+  const isComputed = (entry: string): boolean =>
+    page.region('claims') !== undefined &&
+    [knowledge, before].some((state) => state.sourceNamed(entry, page)?.isRecord);
+  const inherited = [
+    ...new Set([...page.list('prior_sources'), ...page.list('sources').filter((entry) => !isComputed(entry))]),
+  ]
+    .map((entry) => ({ entry, note: knowledge.sourceNamed(entry, page) }))
+    .filter(({ note }) => !note || knowledge.isShown(note));
+  const known = inherited.flatMap(({ note }) => note ?? []);
+  const computed = knowledge.independent([...known, ...view.support]).filter((note) => !known.includes(note));
+  const pages = [...known, ...computed];
+  const confidence = knowledge.confidence(pages, inherited.length - known.length);
+  return { entries: [...inherited.map(({ entry }) => entry), ...computed.map(sourceEntry)], pages, confidence };
+}
+
+function computedProperties(draft: Draft, page: Note, view: TopicView): Record<string, PropertyValue> {
+  const { entries, pages, confidence } = supportOfPage(draft.knowledge, page, view, draft.before);
+  const isFirst = !page.region('claims') && page.list('sources').length > 0;
+  const supported = pages.filter((source) => source.isRecord).map((source) => readDate(source.value('ingested')));
+  const isDerived = page.value('claim') !== undefined && page.list('superseded_by').length === 0;
+  return {
+    confidence: confidence.score,
+    sources: entries,
+    ...(isFirst ? { prior_sources: page.list('sources') } : {}),
+    last_confirmed: latest([readDate(page.value('last_confirmed')), ...supported]) ?? page.lastConfirmed,
+    status: isDerived ? (view.holds ? 'active' : 'stale') : (page.value('status') ?? 'active'),
+  };
+}
+
+function refreshed(draft: Draft, page: Note, dropMissing: boolean): string {
+  const { knowledge, language } = draft;
+  if (page.tier !== 'L3' && page.tier !== 'L4') return page.text;
+  if (isConflictCopy(page.path) || page.frontmatter.state === 'unclosed') return page.text;
+  if (!dropMissing && missingSources(knowledge, page, draft.before).length > 0) return page.text;
+  const view = topicView(knowledge, page, language);
+  if (!page.region('claims') && view.content === '') return page.text;
+
+  const earlier = (): string => {
+    const old = draft.before.note(page.path);
+    return old ? topicView(draft.before, old, language).content : '';
+  };
+  let text = withRegion(page, { name: 'claims', content: view.content, earlier });
+  const warning = `> [!warning] ${WORDS.outdated[language]}`;
+  if (page.region('overview') || page.region('notice')) {
+    const current = new Note(page.path, text, 'page');
+    const content = isOverviewOutdated(knowledge, page) ? warning : undefined;
+    text = withRegion(current, {
+      name: 'notice',
+      content,
+      at: current.region('overview')?.start,
+      earlier: () => warning,
+    });
+  }
+  if (!canSetProperties(page.frontmatter)) return text;
+  const isRewritten = text !== page.text;
+  return setProperties(text, {
+    ...computedProperties(draft, page, view),
+    ...(isRewritten ? { updated: draft.today } : {}),
+  });
+}
+
+/** Computes the views of some pages again. `dropMissing` also rewrites those that rest on an absent source page. */
+export function refreshPages(draft: Draft, paths: Iterable<string>, dropMissing = false): void {
+  // A page's view may move a person's claim out of its region, so all are computed before any is written.
+  const texts = [...paths].flatMap((path) => {
+    const page = draft.vault.areaOf(path) === 'page' ? draft.knowledge.note(path) : undefined;
+    return page ? [[path, refreshed(draft, page, dropMissing)] as const] : [];
+  });
+  for (const [path, text] of texts) draft.write(path, text);
+}
+
+export function refreshViews(draft: Draft): void {
+  refreshPages(draft, affectedPages(draft));
+}
+
+/** Marks every view to be computed again, which makes the change a rebuild. */
+export function touchEverything(draft: Draft): void {
+  for (const page of draft.list('page')) draft.touched.add(page.path);
+}
+
+/** Whether a page holds nothing but what code wrote, so that removing it loses nothing of a person's. */
+export function isUntouched(page: Note): boolean {
+  const ours = new Set([
+    ...COMPUTED_PROPERTIES,
+    'type',
+    'title',
+    'aliases',
+    'created',
+    'decay_class',
+    'claim',
+    'mapped',
+  ]);
+  const properties = [...page.frontmatter.properties];
+  const head = page.text.slice(0, page.frontmatter.bodyStart);
+  return (
+    page.regions.length > 0 &&
+    page.ownBlocks.length === 0 &&
+    !page.regions.some(isEdited) &&
+    !/(?:^|\s)#/.test(head.replace(/"(?:[^"\\]|\\.)*"/g, '')) &&
+    properties.every(([key]) => ours.has(key))
+  );
+}
