@@ -16,7 +16,10 @@ import {
 } from './task.js';
 
 /** In the order in which they are useful: each kind works on what the ones before it wrote. */
-export const TASK_KINDS: TaskKind[] = [extract];
+// biome-ignore format: one kind a line
+export const TASK_KINDS: TaskKind[] = [
+  extract,
+];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;
 const MAX_ANSWER_DEPTH = 12;
