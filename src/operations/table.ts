@@ -19,6 +19,7 @@ export const OPERATIONS = {
 
   history: () => import('./history.js'),
   undo: () => import('./undo.js'),
+  note: () => import('./note.js'),
 };
 
 export type OperationName = keyof typeof OPERATIONS;
