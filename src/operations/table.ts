@@ -20,6 +20,7 @@ export const OPERATIONS = {
   history: () => import('./history.js'),
   undo: () => import('./undo.js'),
   note: () => import('./note.js'),
+  lint: () => import('./lint.js'),
 };
 
 export type OperationName = keyof typeof OPERATIONS;

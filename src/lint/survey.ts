@@ -1,0 +1,137 @@
+import type { Link } from '../markdown/links.js';
+import { lineCounter } from '../markdown/splice.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import type { FileInfo } from '../memory/library.js';
+import { compareText, isConflictCopy, TIER_FOLDERS } from '../memory/names.js';
+import type { Note } from '../memory/note.js';
+import type { Reader } from '../search/reader.js';
+import { childPath, statOf } from '../vault/files.js';
+import { INDEX_FILE, type Vault } from '../vault/vault.js';
+import { Draft } from '../wiki/draft.js';
+import { listSources, type Source } from '../wiki/sources.js';
+import { listVault, VaultFiles } from '../wiki/vault-files.js';
+
+export interface ResolvedLink {
+  note: Note;
+  link: Link;
+  /** The files that it can mean. */
+  paths: string[];
+}
+
+/** What the template plugins fill in later. */
+export const PLACEHOLDER = /\{\{.*\}\}|<%.*%>/;
+
+/** Whether a vault has the wiki's layout. Any other is someone's plain vault, which gets none of our files. */
+export function isWiki(vault: Vault): boolean {
+  const has = (folder: string): boolean => statOf(`${vault.root}/${childPath(vault.pages, folder)}`) !== undefined;
+  // Git keeps no empty folder, so any one of them is enough.
+  return Object.values(TIER_FOLDERS).some((folder) => has(folder) && (folder !== 'moc' || has('moc/home-moc.md')));
+}
+
+/** One state of a vault as the rules see it. It lists only what its reader may see, and reads each thing once. */
+export class Survey {
+  readonly vault: Vault;
+  readonly today: string;
+  readonly knowledge: Knowledge;
+  readonly isWiki: boolean;
+  readonly files: VaultFiles;
+  private readonly memos = new Map<unknown, unknown>();
+  private readonly lineCounters = new Map<Note, (offset: number) => number>();
+
+  /** With a `draft`, it is the state that the draft would leave. */
+  constructor(
+    readonly reader: Reader,
+    draft?: Draft,
+  ) {
+    this.vault = reader.index.vault;
+    this.today = reader.today;
+    this.knowledge = draft?.knowledge ?? reader.knowledge.from({});
+    this.isWiki = isWiki(this.vault);
+    this.files = new VaultFiles(listVault(this.vault.root));
+  }
+
+  /** Remembers what several rules derive. */
+  once<Value>(compute: (survey: Survey) => Value): Value {
+    if (!this.memos.has(compute)) this.memos.set(compute, compute(this));
+    return this.memos.get(compute) as Value;
+  }
+
+  maySee(path: string): boolean {
+    const { reader, vault } = this;
+    return (reader.audience.raw || vault.areaOf(path) !== 'raw') && !reader.isWithheld({ path });
+  }
+
+  /** Every file of the page folder, in path order. */
+  get pageFiles(): FileInfo[] {
+    return this.once(listPageFiles);
+  }
+
+  /** The pages that can be read. Conflict copies are left to their own rule. */
+  get pages(): Note[] {
+    return this.once(readPages);
+  }
+
+  get sources(): Source[] {
+    return this.once(visibleSources);
+  }
+
+  /** `index.md` and its parts, in a wiki. */
+  get catalogues(): Note[] {
+    return this.once(readCatalogues);
+  }
+
+  /** The links of the pages and the catalogue. */
+  get links(): ResolvedLink[] {
+    return this.once(resolveLinks);
+  }
+
+  /** Any Markdown file of the vault, or nothing where it cannot be read. */
+  note(path: string): Note | undefined {
+    return /\.md$/i.test(path) ? this.knowledge.note(path) : undefined;
+  }
+
+  /** A draft to compute in, which is never written. */
+  scratchDraft(): Draft {
+    return new Draft(this.reader.with({ audience: { raw: true, private: false } }), this.today);
+  }
+
+  at(note: Note, offset: number): { path: string; line: number } {
+    const lineOf = this.lineCounters.get(note) ?? lineCounter(note.text);
+    this.lineCounters.set(note, lineOf);
+    return { path: note.path, line: lineOf(offset) };
+  }
+
+  /** The line of a property, or the first line where the page lacks it. */
+  atProperty(note: Note, key: string): { path: string; line: number } {
+    return this.at(note, note.frontmatter.properties.get(key)?.start ?? 0);
+  }
+}
+
+function listPageFiles(survey: Survey): FileInfo[] {
+  return survey.knowledge.library
+    .list('page')
+    .filter(({ path }) => survey.maySee(path))
+    .sort((a, b) => compareText(a.path, b.path));
+}
+
+function readPages(survey: Survey): Note[] {
+  return survey.pageFiles.flatMap(({ path }) => (!isConflictCopy(path) && survey.note(path)) || []);
+}
+
+function visibleSources(survey: Survey): Source[] {
+  return listSources(survey.knowledge).filter(({ raw }) => survey.maySee(raw.path));
+}
+
+function readCatalogues(survey: Survey): Note[] {
+  const isCatalogue = (path: string): boolean => path === INDEX_FILE || /^index\/(?:L\d|maps)-[^/ ]+\.md$/.test(path);
+  const paths = survey.isWiki || survey.vault.pages === '' ? survey.files.paths.filter(isCatalogue) : [];
+  return paths.flatMap((path) => survey.note(path) ?? []);
+}
+
+function resolveLinks(survey: Survey): ResolvedLink[] {
+  return [...survey.pages, ...survey.catalogues].flatMap((note) =>
+    note.links
+      .filter((link) => !PLACEHOLDER.test(link.target + link.anchor))
+      .map((link) => ({ note, link, paths: survey.files.resolve(link.target, note.path) })),
+  );
+}

@@ -1,0 +1,53 @@
+import { foldPath } from '../markdown/fingerprint.js';
+import { fileName, folderOf, withoutMd } from '../memory/names.js';
+import { linkCandidates } from '../memory/resolve.js';
+import { childPath, walk } from '../vault/files.js';
+
+/** The path of every file that Obsidian shows, also those that llmwiki is told to ignore. */
+export function listVault(root: string): string[] {
+  return [...walk(root, '', () => false)].flatMap(({ path, names }) => names.map((name) => childPath(path, name)));
+}
+
+function lastParts(path: string, count: number): string {
+  return foldPath(withoutMd(path)).split('/').slice(-count).join('/');
+}
+
+/** Resolves links against a whole vault. The index knows only pages and sources. */
+export class VaultFiles {
+  /** By name and by `folder/name`, so that a name which every folder repeats is not searched for each link. */
+  private readonly byEnding = new Map<string, { path: string }[]>();
+  private readonly resolved = new Map<string, string[]>();
+
+  constructor(readonly paths: string[]) {
+    for (const path of paths) {
+      for (const ending of new Set([lastParts(path, 1), lastParts(path, 2)])) {
+        const files = this.byEnding.get(ending) ?? [];
+        files.push({ path });
+        this.byEnding.set(ending, files);
+      }
+    }
+  }
+
+  /** The paths of the files with this name, in any folder. */
+  named(target: string): string[] {
+    return (this.byEnding.get(lastParts(target, 1)) ?? []).map(({ path }) => path);
+  }
+
+  /** The files that a link can mean. None means that it is broken, and several that it is ambiguous. */
+  resolve(target: string, from: string): string[] {
+    if (target === '') return [from];
+    const key = `${folderOf(from)}\n${target}`;
+    const found =
+      this.resolved.get(key) ?? linkCandidates(target, from, this.near(target, from)).map(({ path }) => path);
+    this.resolved.set(key, found);
+    return found;
+  }
+
+  private near(target: string, from: string): { path: string }[] {
+    const namesFolder = /[^./]\/[^/]+$/.test(target);
+    const beside = foldPath(withoutMd(childPath(folderOf(from), target)));
+    const close = this.byEnding.get(lastParts(beside, 2)) ?? [];
+    if (namesFolder || close.some(({ path }) => foldPath(withoutMd(path)) === beside)) return close;
+    return this.byEnding.get(lastParts(fileName(target), 1)) ?? [];
+  }
+}
