@@ -1,0 +1,62 @@
+import { oneLine } from '../markdown/inline.js';
+import type { Applied } from '../tasks/task.js';
+import { type Spending, totalTokens } from './consult.js';
+
+export interface Stop {
+  cause: 'interrupted' | 'cap' | 'failures' | 'error';
+  reason: string;
+}
+
+/** What models did in one run. */
+export interface JudgeRun extends Spending {
+  models: string[];
+  answered: ({ kind: string; subject: string } & Applied)[];
+  failed: { kind: string; subject: string; reason: string }[];
+  /** Why the run ended while tasks were still due. */
+  stopped?: Stop;
+  /** Tasks that an unattended run left alone, because they failed twice or were undone. */
+  skipped: number;
+  /** In a dry run, what would be sent. */
+  estimate?: { tasks: number; tokens: number };
+}
+
+const LISTED = 20;
+
+export function figure(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function listing(heading: string, items: string[]): string[] {
+  const more = items.length > LISTED ? [`… and ${items.length - LISTED} more (--json lists all)`] : [];
+  return items.length > 0 ? [heading, ...[...items.slice(0, LISTED), ...more].map((item) => `  ${oneLine(item)}`)] : [];
+}
+
+/** Whether a run left work undone through a fault. Reaching a cap is none. */
+export function judgeRunFailed(run: JudgeRun | undefined): boolean {
+  return run !== undefined && (run.failed.length > 0 || (run.stopped !== undefined && run.stopped.cause !== 'cap'));
+}
+
+/** A run in words. There are none where no model was named or nothing was due. */
+export function judgeRunLines(run: JudgeRun | undefined): string[] {
+  if (!run) return [];
+  const { answered, failed, estimate, stopped, skipped, calls } = run;
+  const models = run.models.join(' and ');
+  const cost = `${figure(calls, 'call')}, ${figure(totalTokens(run), 'token')}`;
+  return [
+    estimate?.tasks
+      ? `${figure(estimate.tasks, 'task')} would go to ${models}: about ${figure(estimate.tokens, 'token')}. Nothing was sent.`
+      : '',
+    calls > 0 ? `${models} answered ${figure(answered.length, 'task')} (${cost}).` : '',
+    ...listing(
+      'Dropped, because it failed the checks twice:',
+      answered.flatMap(({ subject, dropped = [] }) => dropped.map((problem) => `${subject}: ${problem}`)),
+    ),
+    ...listing(
+      `${figure(failed.length, 'task')} failed, and will be offered again:`,
+      failed.map(({ kind, subject, reason }) => `${kind} ${subject}: ${reason}`),
+    ),
+    skipped > 0 ? `Skipped ${figure(skipped, 'task')} that failed twice or that you undid.` : '',
+    stopped ? `Stopped: ${stopped.reason} The same command goes on from here.` : '',
+    ...run.warnings,
+  ].filter(Boolean);
+}
