@@ -2,14 +2,13 @@ import type { Link } from '../markdown/links.js';
 import { lineCounter } from '../markdown/splice.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
-import { compareText, isConflictCopy, TIER_FOLDERS } from '../memory/names.js';
+import { compareText, isConflictCopy } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import type { Reader } from '../search/reader.js';
-import { childPath, statOf } from '../vault/files.js';
 import { INDEX_FILE, type Vault } from '../vault/vault.js';
 import { Draft } from '../wiki/draft.js';
 import { listSources, type Source } from '../wiki/sources.js';
-import { listVault, VaultFiles } from '../wiki/vault-files.js';
+import { isWiki, listVault, VaultFiles } from '../wiki/vault-files.js';
 
 export interface ResolvedLink {
   note: Note;
@@ -20,13 +19,6 @@ export interface ResolvedLink {
 
 /** What the template plugins fill in later. */
 export const PLACEHOLDER = /\{\{.*\}\}|<%.*%>/;
-
-/** Whether a vault has the wiki's layout. Any other is someone's plain vault, which gets none of our files. */
-export function isWiki(vault: Vault): boolean {
-  const has = (folder: string): boolean => statOf(`${vault.root}/${childPath(vault.pages, folder)}`) !== undefined;
-  // Git keeps no empty folder, so any one of them is enough.
-  return Object.values(TIER_FOLDERS).some((folder) => has(folder) && (folder !== 'moc' || has('moc/home-moc.md')));
-}
 
 /** One state of a vault as the rules see it. It lists only what its reader may see, and reads each thing once. */
 export class Survey {

@@ -1,5 +1,5 @@
 import { lintVault } from '../lint/lint.js';
-import { isWiki } from '../lint/survey.js';
+import { isWiki } from '../wiki/vault-files.js';
 import { touchEverything } from '../wiki/views.js';
 import { readAs } from './find.js';
 import { flag } from './inputs.js';

@@ -19,6 +19,8 @@ export const OPERATIONS = {
 
   history: () => import('./history.js'),
   undo: () => import('./undo.js'),
+  rename: () => import('./rename.js'),
+  merge: () => import('./merge.js'),
   note: () => import('./note.js'),
   lint: () => import('./lint.js'),
 };

@@ -1,15 +1,17 @@
 import { posix } from 'node:path';
+import { foldPath } from '../markdown/fingerprint.js';
 import { canSetProperties } from '../markdown/frontmatter.js';
 import { escapeText } from '../markdown/inline.js';
 import { type Link, linksIn } from '../markdown/links.js';
 import { isEdited } from '../markdown/regions.js';
 import { applySplices, type Splice } from '../markdown/splice.js';
 import { KEYS } from '../memory/library.js';
-import { folderOf, slugOf, withoutMd } from '../memory/names.js';
+import { compareText, folderOf, isConflictCopy, slugOf, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
+import { LOG_FILE } from '../vault/vault.js';
 import type { Draft } from './draft.js';
 import { withRegion } from './region-edit.js';
-import { sourceEntry } from './views.js';
+import { listVault, VaultFiles } from './vault-files.js';
 
 export function encodePath(path: string): string {
   return path.replace(
@@ -18,14 +20,42 @@ export function encodePath(path: string): string {
   );
 }
 
-/** Points a link at another file, in the form in which it was written. `name` is that file's shortest target. */
-export function retarget(note: Note, link: Link, path: string, name: string): Splice {
-  const written = note.text.slice(link.targetStart, link.targetEnd);
-  let target = link.target.includes('/') ? withoutMd(path) : name;
-  if (link.target.startsWith('.'))
-    target = withoutMd(posix.relative(folderOf(note.path), path)).replace(/^(?!\.)/, './');
-  if (/\.md\s*$/i.test(written) && path.endsWith('.md')) target += '.md';
-  return { start: link.targetStart, end: link.targetEnd, text: link.form === 'markdown' ? encodePath(target) : target };
+/** Properties that may name a page without a link, as the harness writes them. */
+const SOURCE_LISTS = ['sources', 'prior_sources'];
+const PAGE_NAMES = ['supersedes', 'superseded_by', 'wiki_source'];
+
+/** Whether a link reaches a file from the folder of the page that holds it. */
+function isRelative(holder: string, link: Link, path: string): boolean {
+  if (link.target.startsWith('.')) return true;
+  const reached = foldPath(posix.join(folderOf(holder), link.target)) === foldPath(withoutMd(path));
+  return reached && link.form === 'markdown' && folderOf(holder) !== '';
+}
+
+function relativeTarget(holder: string, link: Link, path: string): string {
+  const target = withoutMd(posix.relative(folderOf(holder), path));
+  return link.target.startsWith('.') && !target.startsWith('.') ? `./${target}` : target;
+}
+
+/** Gives a link another target, and keeps its form, its `.md`, its anchor and its label. */
+export function retarget(note: Note, link: Link, target: string): Splice {
+  const written = target + (/\.md\s*$/i.test(note.text.slice(link.targetStart, link.targetEnd)) ? '.md' : '');
+  return {
+    start: link.targetStart,
+    end: link.targetEnd,
+    text: link.form === 'markdown' ? encodePath(written) : written,
+  };
+}
+
+function filesAfter(draft: Draft): VaultFiles {
+  const changed = new Set(draft.changedPaths);
+  const kept = listVault(draft.vault.root).filter((path) => !changed.has(path));
+  return new VaultFiles([...kept, ...[...changed].filter((path) => draft.exists(path))]);
+}
+
+/** Of several files that a link can mean, a page wins, as it does in recall. */
+function meantFile(draft: Draft, files: VaultFiles, link: Link, holder: string): string | undefined {
+  const paths = link.target ? files.resolve(link.target, holder) : [];
+  return paths.find((path) => draft.vault.areaOf(path) === 'page') ?? paths[0];
 }
 
 function linksTo(draft: Draft, path: string): { note: Note; links: Link[] }[] {
@@ -37,39 +67,89 @@ function linksTo(draft: Draft, path: string): { note: Note; links: Link[] }[] {
   });
 }
 
+/** The notes that may link to a page: those that the index knows to, and all whose links it does not hold. */
+function possibleLinkers(draft: Draft, files: VaultFiles, page: string): Note[] {
+  const unindexed = files.paths.filter((path) => /\.md$/i.test(path) && (!draft.info(path) || isConflictCopy(path)));
+  const paths = new Set([...draft.lookup(KEYS.link(page)).map(({ path }) => path), ...unindexed]);
+  return [...paths].flatMap((path) => draft.note(path) ?? []);
+}
+
+function redirectNames(draft: Draft, from: string, name: string): void {
+  const { knowledge } = draft;
+  const stamped = draft.lookup(KEYS.stamp(slugOf(from)));
+  for (const note of [...draft.list('page'), ...stamped].flatMap(({ path }) => knowledge.note(path) ?? [])) {
+    for (const key of canSetProperties(note.frontmatter) ? [...SOURCE_LISTS, ...PAGE_NAMES] : []) {
+      const isOld = (entry: string): boolean =>
+        !entry.includes('[[') && knowledge.sourceNamed(entry, note)?.path === from;
+      if (!note.list(key).some(isOld)) continue;
+      const written = SOURCE_LISTS.includes(key) ? name.replace(/^source-/, '') : name;
+      const entries = note.list(key).map((entry) => (isOld(entry) ? written : entry));
+      const isScalar = !note.frontmatter.properties.get(key)?.isList;
+      draft.setProperties(note.path, { [key]: isScalar ? entries[0] : entries });
+    }
+  }
+}
+
+/** A canvas names the files on its cards by their whole paths, in JSON. */
+function redirectCanvases(draft: Draft, files: VaultFiles, from: string, to: string): void {
+  for (const path of files.paths.filter((file) => file.endsWith('.canvas') && draft.vault.areaOf(file) !== 'raw')) {
+    const text = draft.note(path)?.text;
+    const redirected = text?.replace(/(?<="file":\s{0,4})"(?:[^"\\]|\\.)*"/g, (named) =>
+      named === JSON.stringify(from) ? JSON.stringify(to) : named,
+    );
+    if (redirected) draft.write(path, redirected);
+  }
+}
+
 /**
- * Points every link to the page `from` at `to`, in pages and in the properties of raw files. The body of a raw file
- * is never changed: the paths of those that still link to `from` are returned.
+ * Points everything that names the page `from` at `to`: links in any Markdown file of the vault, properties and
+ * canvases. The body of a raw file, the log and an ignored page are never changed: the paths of those that still link to `from`
+ * are returned.
  */
 export function redirectLinks(draft: Draft, from: string, to: string): string[] {
-  const namesakes = draft.lookup(KEYS.file(to)).filter((file) => file.path !== from && file.path !== to);
-  const name = namesakes.length > 0 ? withoutMd(to) : slugOf(to);
+  const files = filesAfter(draft);
+  const name = files.named(to).some((path) => path !== from && path !== to) ? withoutMd(to) : slugOf(to);
+  const targetOf = (note: Note, link: Link): string => {
+    if (isRelative(note.path, link, from)) return relativeTarget(note.path === from ? to : note.path, link, to);
+    if (!link.target.includes('/')) return name;
+    const keepsFolder = folderOf(from) === folderOf(to) && name === slugOf(to);
+    return keepsFolder ? `${folderOf(link.target)}/${name}` : withoutMd(to);
+  };
   const left: string[] = [];
-  for (const { note, links } of linksTo(draft, from)) {
-    const editable = links.filter((link) => note.area !== 'raw' || link.start < note.frontmatter.bodyStart);
+  for (const note of possibleLinkers(draft, files, from)) {
+    const links = note.links.filter((link) => meantFile(draft, files, link, note.path) === from);
+    const isFixed = note.path === LOG_FILE || (note.area !== 'other' && draft.vault.isIgnored(note.path));
+    const editable = links.filter(
+      (link) => !isFixed && (note.area !== 'raw' || link.start < note.frontmatter.bodyStart),
+    );
     if (editable.length < links.length) left.push(note.path);
     draft.splice(
       note,
-      editable.map((link) => retarget(note, link, to, name)),
+      editable.map((link) => retarget(note, link, targetOf(note, link))),
     );
   }
-  return left;
+  redirectNames(draft, from, name);
+  redirectCanvases(draft, files, from, to);
+  return left.sort(compareText);
 }
 
-/** Renames a page, and with it every link and every entry of `sources` that names it. Returns as `redirectLinks`. */
+/** Rewrites a page's own links so that they mean the same once its text stands at `to`. */
+export function rebaseLinks(draft: Draft, page: Note, to: string): void {
+  if (folderOf(page.path) === folderOf(to)) return;
+  const files = filesAfter(draft);
+  const splices = page.links.flatMap((link) => {
+    const path = meantFile(draft, files, link, page.path);
+    if (!path || path === page.path) return [];
+    if (isRelative(page.path, link, path)) return retarget(page, link, relativeTarget(to, link, path));
+    return meantFile(draft, files, link, to) === path ? [] : retarget(page, link, withoutMd(path));
+  });
+  draft.splice(page, splices);
+}
+
+/** Renames a page, and with it everything that names it. Returns as `redirectLinks`. */
 export function movePage(draft: Draft, from: string, to: string): string[] {
   const page = draft.note(from);
-  const listing = page?.tier === 'L2' ? draft.list('page').flatMap((info) => draft.note(info.path) ?? []) : [];
-  for (const other of listing) {
-    for (const key of ['sources', 'prior_sources']) {
-      const names = (entry: string): boolean =>
-        !entry.includes('[[') && [page?.slug, page && sourceEntry(page)].includes(entry);
-      if (!other.list(key).some(names) || !canSetProperties(other.frontmatter)) continue;
-      draft.setProperties(other.path, {
-        [key]: other.list(key).map((entry) => (names(entry) ? slugOf(to).replace(/^source-/, '') : entry)),
-      });
-    }
-  }
+  if (page) rebaseLinks(draft, page, to);
   const left = redirectLinks(draft, from, to);
   draft.move(from, to);
   return left;

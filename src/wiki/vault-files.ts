@@ -1,7 +1,15 @@
 import { foldPath } from '../markdown/fingerprint.js';
-import { fileName, folderOf, withoutMd } from '../memory/names.js';
+import { fileName, folderOf, TIER_FOLDERS, withoutMd } from '../memory/names.js';
 import { linkCandidates } from '../memory/resolve.js';
-import { childPath, walk } from '../vault/files.js';
+import { childPath, statOf, walk } from '../vault/files.js';
+import type { Vault } from '../vault/vault.js';
+
+/** Whether a vault has the wiki's layout. Any other is someone's plain vault, which gets none of our files. */
+export function isWiki(vault: Vault): boolean {
+  const has = (folder: string): boolean => statOf(`${vault.root}/${childPath(vault.pages, folder)}`) !== undefined;
+  // Git keeps no empty folder, so any one of them is enough.
+  return Object.values(TIER_FOLDERS).some((folder) => has(folder) && (folder !== 'moc' || has('moc/home-moc.md')));
+}
 
 /** The path of every file that Obsidian shows, also those that llmwiki is told to ignore. */
 export function listVault(root: string): string[] {
