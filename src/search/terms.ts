@@ -21,9 +21,14 @@ function bigrams(run: string): string[] {
   return letters.length === 1 ? letters : letters.slice(1).map((letter, at) => letters[at] + letter);
 }
 
+/** A Korean word without its verb ending or particle. */
+export function withoutEndings(word: string): string {
+  return word.replace(KOREAN_VERB, '').replace(KOREAN_PARTICLE, '');
+}
+
 /** Pairs of syllables find a noun inside a compound however it is spaced, with no dictionary. */
 function koreanTerms(word: string, followsOtherScript: boolean): string[] {
-  const bare = word.replace(KOREAN_VERB, '').replace(KOREAN_PARTICLE, '');
+  const bare = withoutEndings(word);
   if (STOP_WORDS.has(word) || STOP_WORDS.has(bare) || (bare === '' && followsOtherScript)) return [];
   // In a two-syllable word the second may be a particle (차는) or part of the noun (나이), so both readings count.
   if (bare.length < 2) return word.length === 2 ? [word, ...bare] : bigrams(bare || word);

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { benchFormats } from './formats.js';
+import { benchIngest } from './ingest.js';
+import { benchQuality } from './quality.js';
+import { type Row, table } from './rows.js';
+import { benchScale, benchSpeed } from './speed.js';
+import { inTemporaryFolder } from './vaults.js';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { 'peer-questions': { type: 'string', default: '20' } },
+});
+const [folder = '', ...named] = positionals;
+const data = resolve(process.env.INIT_CWD ?? '.', folder);
+
+const SECTIONS: Record<string, () => Promise<Row[]>> = {
+  quality: () => benchQuality(data, Number(values['peer-questions'])),
+  speed: () => benchSpeed(data),
+  ingest: () => benchIngest(data),
+  formats: benchFormats,
+  scale: () => benchScale(data),
+};
+
+if (!existsSync(join(data, 'retrieval')) || named.some((name) => !Object.hasOwn(SECTIONS, name))) {
+  console.error(`Usage: npm run bench -- DATA_DIR [${Object.keys(SECTIONS).join('] [')}] [--peer-questions N]`);
+  console.error('DATA_DIR holds retrieval/, pairs/ and vaults/. See docs/benchmarks.md.');
+  process.exit(2);
+}
+
+console.log(`${cpus().length} cores (${cpus()[0]?.model}), ${process.platform}, Node ${process.versions.node}`);
+for (const name of named.length > 0 ? named : Object.keys(SECTIONS)) {
+  const started = performance.now();
+  const rows = await inTemporaryFolder((cache) => {
+    process.env.LLMWIKI_CACHE_DIR = cache;
+    return SECTIONS[name]?.() ?? Promise.resolve([]);
+  });
+  console.log(`\n## ${name} (${((performance.now() - started) / 1000).toFixed(0)} s)\n\n${table(rows)}`);
+}
