@@ -1,71 +1,9 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, extname, join, resolve } from 'node:path';
 import * as v from 'valibot';
-import { WikiError } from '../errors.js';
-import { describe, KEYS } from '../memory/library.js';
-import { Note } from '../memory/note.js';
-import { causeOf, childPath, decodeText, isTextName, statOf, walk } from '../vault/files.js';
-import { RAW_FOLDER } from '../vault/vault.js';
-import type { Draft } from '../wiki/draft.js';
-import { texts } from './inputs.js';
-import { counted, firstLines, type WritingContext, writing } from './operation.js';
+import { type Added, addSources, type Failure } from '../sources/intake.js';
+import { flag, optionalText, texts } from './inputs.js';
+import { counted, firstLines, writing } from './operation.js';
 
-export interface Failure {
-  raw: string;
-  reason: string;
-}
-
-export interface Added {
-  /** The raw files that hold what was named, whether they are new or were there already. */
-  added: { raw: string; from: string }[];
-  failed: Failure[];
-}
-
-function filesAt(absolute: string): string[] {
-  if (!statSync(absolute).isDirectory()) return [absolute];
-  return [...walk(absolute, '', () => false)].flatMap((folder) =>
-    folder.names.map((name) => join(absolute, childPath(folder.path, name))),
-  );
-}
-
-function bringIn(draft: Draft, absolute: string): string {
-  const inside = draft.vault.pathOf(absolute);
-  if (inside && draft.vault.areaOf(inside) === 'raw') return inside;
-  if (!isTextName(absolute)) throw new WikiError('bad-input', 'it is neither Markdown nor plain text');
-  const text = decodeText(readFileSync(absolute));
-  const { problem, hash = '' } = describe(new Note(absolute, text, 'raw'));
-  if (problem) throw new WikiError('bad-input', problem);
-  const twin = draft.lookup(KEYS.hash(hash)).find((file) => file.area === 'raw');
-  if (twin) return twin.path;
-  for (let number = 1; ; number++) {
-    const path = `${RAW_FOLDER}/${basename(absolute, extname(absolute))}${number > 1 ? ` ${number}` : ''}${extname(absolute)}`;
-    if (draft.exists(path) || draft.knowledge.fileAt(path)) continue;
-    draft.write(path, text);
-    return path;
-  }
-}
-
-/** Brings files and folders into `raw/`. One that fails does not stop the others. */
-export function addSources({ vault, command }: WritingContext, paths: string[]): Promise<Added> {
-  return command.change((draft) => {
-    const result: Added = { added: [], failed: [] };
-    const attempt = (raw: string, step: () => void): void => {
-      try {
-        step();
-      } catch (error) {
-        result.failed.push({ raw, reason: causeOf(error) });
-      }
-    };
-    for (const named of paths) {
-      attempt(named, () => {
-        const absolute = realpathSync(statOf(resolve(named)) ? resolve(named) : resolve(vault.root, named));
-        for (const from of filesAt(absolute))
-          attempt(from, () => result.added.push({ raw: bringIn(draft, from), from }));
-      });
-    }
-    return result;
-  }, true);
-}
+export { type Added, addSources, type Failure };
 
 export function failureLines(failed: Failure[]): string[] {
   return failed.length > 0
@@ -76,13 +14,29 @@ export function failureLines(failed: Failure[]): string[] {
     : [];
 }
 
+/** What was left out of folders and conversions. */
+export function noteLines({ skipped, notes }: Pick<Added, 'skipped' | 'notes'>): string[] {
+  return [
+    ...firstLines(notes.map(({ raw, note }) => `${raw}: ${note}`)),
+    ...(skipped.length > 0 ? ['Skipped:'] : []),
+    ...firstLines(skipped.map(({ path, reason }) => `  ${path}: ${reason}`)),
+  ];
+}
+
 export default writing({
-  summary: 'Bring files and folders into raw/, and judge nothing',
+  summary: 'Bring files, folders and URLs into raw/ as Markdown, and judge nothing',
   group: 'Judge',
-  examples: ['add ~/Downloads/article.md'],
-  input: { paths: v.pipe(texts('Files and folders'), v.minLength(1, 'is empty')) },
+  examples: ['add report.pdf slides/ https://example.org/post', 'add contract.docx --private'],
+  input: {
+    paths: v.optional(texts('Files, folders and URLs. The default is what was dropped into raw/ or changed there')),
+    encoding: optionalText('The encoding of text that is not UTF-8, such as cp949'),
+    private: flag('Keep them confidential, in raw/private/'),
+  },
   positionals: ['paths'],
-  run: ({ paths }, context) => addSources(context, paths),
-  text: ({ added, failed }) => [...firstLines(added.map(({ raw }) => raw)), ...failureLines(failed)].join('\n'),
+  run: ({ paths = [], ...options }, context) => addSources(context, paths, options),
+  text: (result) =>
+    [...firstLines(result.added.map(({ raw }) => raw)), ...noteLines(result), ...failureLines(result.failed)].join(
+      '\n',
+    ) || 'Nothing to convert.',
   failed: ({ failed }) => failed.length > 0,
 });

@@ -13,7 +13,7 @@ it('starts a paragraph after a pause, with hours only past the first', async () 
     '\ufeff1\r\n00:07:15,500 --> 00:07:17,000\r\n<i>Tea</i> &amp; 3 < 4\r\n2\r\n01:07:15,000 --> 01:07:16,000\r\n42\r\n';
   expect(await convertOne('a.srt', srt)).toMatchObject({
     markdown: '**[07:15]** Tea & 3 < 4\n\n**[1:07:15]** 42\n',
-    transcript: true,
+    transcript: false,
   });
 });
 

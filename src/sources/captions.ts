@@ -27,7 +27,8 @@ export async function read(file: SourceFile): Promise<Converted[]> {
     .filter((cue) => cue.text);
   const notes =
     strayLines > 0 ? [`Kept ${counted(strayLines, 'line')} without a readable time under the time before.`] : [];
-  return [{ markdown: timedParagraphs(cues), kind: 'verbal', transcript: true, notes }];
+  const transcript = new Set(cues.flatMap((cue) => cue.speaker ?? [])).size > 1;
+  return [{ markdown: timedParagraphs(cues), kind: 'verbal', transcript, notes }];
 }
 
 function seconds(time = '', fraction = '0'): number {

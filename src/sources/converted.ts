@@ -22,8 +22,11 @@ export interface Converted {
   author?: string;
   /** YYYY-MM-DD */
   published?: string;
+  /** The day on which the file was made or last saved, which its text may correct. */
+  saved?: string;
   url?: string;
   kind?: 'official' | 'code' | 'normal' | 'verbal';
+  /** Several people speak in it, as in a meeting. */
   transcript?: boolean;
   /** Names one of several documents in a file. Unique within the file. */
   part?: string;

@@ -1,5 +1,6 @@
 import { explain, WikiError } from '../errors.js';
 import { type Converted, damaged, type Reader, type SourceFile, statedProperty } from './converted.js';
+import { dateOf } from './dating.js';
 import { extensionOf, LANGUAGES } from './languages.js';
 import { checkSize, MAX_FILE_BYTES, MAX_HTML_BYTES, MAX_TEXT_BYTES } from './limits.js';
 
@@ -15,9 +16,15 @@ export interface Format {
 
 const TEXT: Format = {
   name: 'Text',
-  extensions: ['md', 'markdown', 'txt'],
+  extensions: ['md', 'markdown', 'txt', 'text'],
   maxBytes: MAX_TEXT_BYTES,
   load: () => import('./text.js'),
+};
+
+const PICTURE: Format = {
+  name: 'Picture',
+  extensions: ['png', 'jpg', 'jpeg', 'gif', 'webp', 'bmp', 'tif', 'tiff'],
+  load: () => import('./picture.js'),
 };
 
 /** The first format that lists an extension reads it. */
@@ -39,11 +46,7 @@ export const FORMATS: readonly Format[] = [
   { name: 'Mail', extensions: ['eml'], maxBytes: MAX_TEXT_BYTES, load: () => import('./mail.js') },
   { name: 'Chat export', extensions: ['json', 'zip'], load: () => import('./chats/export.js') },
   { name: 'Agent log', extensions: ['jsonl'], load: () => import('./chats/log.js') },
-  {
-    name: 'Picture',
-    extensions: ['png', 'jpg', 'jpeg', 'gif', 'webp', 'bmp', 'tif', 'tiff'],
-    load: () => import('./picture.js'),
-  },
+  PICTURE,
   { name: 'Code', extensions: [...LANGUAGES.keys()], maxBytes: MAX_TEXT_BYTES, load: () => import('./code.js') },
   TEXT,
 ];
@@ -64,17 +67,29 @@ export function isConvertible(name: string): boolean {
   return format !== undefined && format !== TEXT;
 }
 
+export function isPicture(name: string): boolean {
+  return formatOf(name) === PICTURE;
+}
+
+/** Refuses a file by its name and size, before it is read. */
+export function checkFile(name: string, size: number): Format {
+  const format = formatOf(name);
+  if (!format) throw unknownFormat(extensionOf(name));
+  checkSize(size, format.maxBytes ?? MAX_FILE_BYTES);
+  return format;
+}
+
 /** Turns a file into Markdown: one document, or one for each conversation of an export. Throws only `WikiError`. */
 export async function convert(file: SourceFile): Promise<Converted[]> {
   try {
-    const format = formatOf(file.name);
-    if (!format) throw unknownFormat(extensionOf(file.name));
-    checkSize(file.bytes.length, format.maxBytes ?? MAX_FILE_BYTES);
+    const format = checkFile(file.name, file.bytes.length);
     if (file.bytes.length === 0) throw new WikiError('bad-input', 'It is empty.');
     const { read } = await format.load();
     const documents = (await read(file)).filter((document) => document.markdown.trim());
     if (documents.length === 0) throw new WikiError('bad-input', 'It holds no text.');
-    return documents.map((document) => finish({ ...document, url: file.url ?? document.url }));
+    return documents.map((document) =>
+      finish({ ...document, published: dateOf(document, file.name), url: file.url ?? document.url }),
+    );
   } catch (error) {
     const { code, message, hint } = error instanceof WikiError ? error : damaged(explain(error).replace(/\.$/, ''));
     throw new WikiError(code, `Cannot read ${file.name}. ${message}`, hint);

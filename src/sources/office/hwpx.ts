@@ -47,7 +47,7 @@ export async function read(file: SourceFile): Promise<Converted[]> {
     markdown: joinBlocks([...body, ...document.footnotes.map((note, at) => `[^${at + 1}]: ${note}`)]),
     title: textOf(find(contents, 'title')),
     author: meta('creator'),
-    published: dayOf(meta('ModifiedDate') || meta('CreatedDate')),
+    saved: dayOf(meta('ModifiedDate') || meta('CreatedDate')),
     notes: [],
   };
   return [await album.attachTo(converted)];

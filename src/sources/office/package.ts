@@ -43,8 +43,8 @@ export async function mainPart(archive: Archive): Promise<string> {
 }
 
 /** The date is that of the last save, because the date of creation is often the template's. */
-export async function properties(archive: Archive): Promise<Pick<Converted, 'title' | 'author' | 'published'>> {
+export async function properties(archive: Archive): Promise<Pick<Converted, 'title' | 'author' | 'saved'>> {
   const core = await archive.optionalXml('docProps/core.xml');
   const value = (name: string): string => textOf(find(core, name));
-  return { title: value('title'), author: value('creator'), published: dayOf(value('modified') || value('created')) };
+  return { title: value('title'), author: value('creator'), saved: dayOf(value('modified') || value('created')) };
 }

@@ -54,7 +54,7 @@ export function read(file: SourceFile): Promise<Converted[]> {
       title: stated('Title') ?? layout.title,
       author: stated('Author'),
       // The day of scanning says nothing about the text.
-      published: scans.length === pages.length ? undefined : dayOf(stated('CreationDate')),
+      saved: scans.length === pages.length ? undefined : dayOf(stated('CreationDate')),
       notes,
     };
     return [await album.attachTo(document)];

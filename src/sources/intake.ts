@@ -1,0 +1,286 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { isRecording } from '../audio/recordings.js';
+import { explain, WikiError } from '../errors.js';
+import { digest } from '../markdown/fingerprint.js';
+import { setProperties } from '../markdown/frontmatter.js';
+import { isPrivatePath } from '../memory/note.js';
+import type { Reader } from '../search/reader.js';
+import { causeOf, decodeText, isTextName } from '../vault/files.js';
+import type { Command } from '../wiki/command.js';
+import type { Draft } from '../wiki/draft.js';
+import type { Converted, SourceFile } from './converted.js';
+import { type Arrival, file } from './filing.js';
+import { checkFile, convert, isPicture } from './formats.js';
+import { type Caller, type FoundFile, gather, locateNamed, type Skipped } from './gather.js';
+import { MEGABYTE } from './limits.js';
+import { type Conversion, type Originals, surveyOriginals } from './originals.js';
+import { inRaw, makePrivate, safeName, sharedPictures } from './places.js';
+
+export interface IntakeContext extends Caller {
+  command: Command;
+  isDryRun: boolean;
+  signal?: AbortSignal;
+  progress(message: string): void;
+  read<Result>(work: (reader: Reader) => Result): Promise<Result>;
+}
+
+export interface AddOptions {
+  /** Of text that is not UTF-8. */
+  encoding?: string;
+  /** Keeps the sources below `raw/private/`. */
+  private?: boolean;
+  /** The folder below `raw/` for what comes from outside. */
+  folder?: string;
+}
+
+export interface Failure {
+  raw: string;
+  reason: string;
+}
+
+export interface Added {
+  /** The raw files that hold what was named, whether they are new or were there already. */
+  added: { raw: string; from: string }[];
+  failed: Failure[];
+  /** What was left out of a folder, and why. */
+  skipped: Skipped[];
+  /** What a conversion left out, and anything else to know about a source. */
+  notes: { raw: string; note: string }[];
+}
+
+interface Waiting {
+  from: string;
+  arrival: Arrival;
+  isNamed: boolean;
+}
+
+/** Converted files wait in memory for one change set, up to this size. */
+const BATCH_BYTES = 32 * MEGABYTE;
+const ADDRESS = /^[a-z][a-z\d+.-]+:\/\//i;
+
+function reasonOf(error: unknown): string {
+  return error instanceof WikiError ? explain(error).replace(/^Cannot read .*?\. (?=[A-Z])/, '') : causeOf(error);
+}
+
+function hasUtf16Mark(bytes: Uint8Array): boolean {
+  return /^(?:fffe|feff)$/.test(Buffer.from(bytes.subarray(0, 2)).toString('hex'));
+}
+
+/** A fetched note is already Markdown, so it has no original. */
+function fetchedNote({ markdown, title, author, published, url }: Converted): string {
+  return setProperties('', { title, author, published, url }) + markdown;
+}
+
+/** One run of `add`. Files are read and converted outside the lock, and filed in batches under it. */
+class Intake {
+  readonly result: Added = { added: [], failed: [], skipped: [], notes: [] };
+  private batch: Waiting[] = [];
+  private batchBytes = 0;
+  private readonly seen = new Set<string>();
+  private readonly byHash = new Map<string, Conversion[]>();
+
+  constructor(
+    private readonly context: IntakeContext,
+    private readonly options: AddOptions,
+    private readonly originals: Originals,
+  ) {
+    for (const conversion of originals.conversions) {
+      const hash = conversion.hash ?? '';
+      this.byHash
+        .set(hash, this.byHash.get(hash) ?? [])
+        .get(hash)
+        ?.push(conversion);
+    }
+  }
+
+  async addNamed(named: string): Promise<void> {
+    await this.attempt(named.replace(/(?<=:\/\/)[^/]*@/, ''), async () => {
+      if (ADDRESS.test(named)) return this.addAddress(named);
+      const { files, skipped } = gather(this.context.vault, locateNamed(this.context, named));
+      this.result.skipped.push(...skipped.filter(({ path }) => this.mayName(join(this.context.vault.root, path))));
+      for (const found of files) await this.addFile(found);
+    });
+  }
+
+  async addFile(found: FoundFile): Promise<void> {
+    const { vault } = this.context;
+    const inside = vault.pathOf(found.absolute);
+    const rawPath = inside && vault.areaOf(inside) === 'raw' ? inside : undefined;
+    if (this.seen.has(found.absolute) || !this.mayName(found.absolute)) return;
+    this.seen.add(found.absolute);
+    const from = rawPath ?? (this.context.isRemote ? (inside ?? found.name) : found.absolute);
+    const isAttachment = found.isInFolder && isPicture(found.name);
+    if (isAttachment && rawPath && !this.originals.dropped.includes(rawPath)) return;
+    await this.attempt(from, async () => {
+      try {
+        await this.queue({ from, arrival: await this.readFile(found, rawPath), isNamed: !found.isInFolder });
+      } catch (error) {
+        if (!isAttachment || rawPath) throw error;
+        this.result.skipped.push({ path: found.name, reason: reasonOf(error) });
+      }
+    });
+  }
+
+  async flush(): Promise<void> {
+    const { batch } = this;
+    this.batch = [];
+    this.batchBytes = 0;
+    if (batch.length === 0) return;
+    try {
+      await this.commit(batch);
+    } catch (error) {
+      if (!(error instanceof WikiError) || error.code === 'busy') throw error;
+      // One file that cannot be written must not stop the others.
+      for (const waiting of batch) await this.attempt(waiting.from, () => this.commit([waiting]));
+    }
+  }
+
+  private mayName(absolute: string): boolean {
+    return this.context.reach.private || !isPrivatePath(this.context.vault.pathOf(absolute) ?? '');
+  }
+
+  private async attempt(raw: string, step: () => Promise<void>): Promise<void> {
+    try {
+      this.context.signal?.throwIfAborted();
+      await step();
+    } catch (error) {
+      this.context.signal?.throwIfAborted();
+      this.result.failed.push({ raw, reason: reasonOf(error) });
+    }
+  }
+
+  private async addAddress(address: string): Promise<void> {
+    const { isDryRun, isRemote, progress } = this.context;
+    if (isDryRun) {
+      this.result.skipped.push({ path: address, reason: 'a dry run fetches nothing' });
+      return;
+    }
+    progress('Fetching a page');
+    const { fetchSource } = await import('./fetch.js');
+    const fetched = await fetchSource(address, { allowPrivate: !isRemote });
+    const source = { ...fetched, encoding: this.options.encoding ?? fetched.encoding };
+    const arrival = this.arriving(source, undefined);
+    const [note] = isTextName(source.name) ? await convert(source) : [];
+    await this.queue({
+      from: fetched.url,
+      arrival: note
+        ? { ...arrival, path: arrival.path.replace(/\.\w+$/, '.md'), text: fetchedNote(note) }
+        : await this.converted(arrival, source),
+      isNamed: true,
+    });
+  }
+
+  private arriving({ name, bytes, encoding }: SourceFile, rawPath: string | undefined): Arrival {
+    const { dir, name: stem, ext } = posix.parse(name);
+    const folders = [this.options.folder ?? [], dir ? dir.split('/').map(safeName) : []].flat();
+    const isPrivate = this.options.private === true;
+    const path = rawPath ?? inRaw([...folders, safeName(stem) + ext].join('/'), isPrivate);
+    return { path, isInRaw: rawPath !== undefined, bytes, isPrivate, encoding };
+  }
+
+  private async readFile({ absolute, name }: FoundFile, rawPath: string | undefined): Promise<Arrival> {
+    if (isRecording(name)) throw new WikiError('bad-input', 'It is a recording.', 'Run `llmwiki transcribe` on it.');
+    checkFile(name, statSync(absolute).size);
+    const own = this.originals.conversions.find(({ original }) => rawPath && original === rawPath);
+    const stated = own && (await this.context.read(({ knowledge }) => knowledge.note(own.path)?.value('encoding')));
+    const source = { name, bytes: readFileSync(absolute), encoding: this.options.encoding ?? stated };
+    const arrival = this.arriving(source, rawPath);
+    if (own && !own.hash) return { ...arrival, twins: [own] };
+    if (!isTextName(name) || own) return this.converted(arrival, source);
+    const isForeign = hasUtf16Mark(source.bytes) || (source.encoding !== undefined && !isUtf8(source.bytes));
+    if (isForeign && rawPath) return this.converted(arrival, source);
+    const text = isForeign ? (await convert(source))[0]?.markdown : decodeText(source.bytes);
+    return rawPath ? arrival : { ...arrival, text };
+  }
+
+  private async converted(arrival: Arrival, source: SourceFile): Promise<Arrival> {
+    const { conversions, changed } = this.originals;
+    const isChanged = arrival.isInRaw && changed.includes(arrival.path);
+    const twins = this.byHash.get(digest(source.bytes))?.filter(({ original = '' }) => !changed.includes(original));
+    if (twins?.length && !isChanged) return { ...arrival, twins };
+    this.context.progress(`Converting ${arrival.isPrivate || isPrivatePath(arrival.path) ? 'a file' : source.name}`);
+    const documents = await convert(source);
+    // The address that a saved page gives for itself is only its own word, and must not replace another source.
+    const urls = new Set(documents.map(({ url, part }) => (part ? url : source.url)));
+    const earlier = conversions.filter(({ original, url }) => original === arrival.path || (url && urls.has(url)));
+    return { ...arrival, documents, earlier };
+  }
+
+  private async queue(waiting: Waiting): Promise<void> {
+    this.batch.push(waiting);
+    this.batchBytes += waiting.arrival.bytes.length;
+    if (this.batchBytes > BATCH_BYTES) await this.flush();
+  }
+
+  private async commit(batch: Waiting[]): Promise<void> {
+    const filed = await this.context.command.change((draft) => {
+      const result: Added = { added: [], failed: [], skipped: [], notes: [] };
+      for (const waiting of batch) {
+        try {
+          draft.attempt(() => this.plan(draft, waiting, result));
+        } catch (error) {
+          result.failed.push({ raw: waiting.from, reason: reasonOf(error) });
+        }
+      }
+      return result;
+    }, true);
+    this.result.added = this.result.added.concat(filed.added);
+    this.result.failed = this.result.failed.concat(filed.failed);
+    this.result.notes = this.result.notes.concat(filed.notes);
+  }
+
+  private plan(draft: Draft, { from, arrival, isNamed }: Waiting, result: Added): void {
+    const { paths, notes } = file(draft, arrival);
+    const mayKnow = this.context.reach.private || arrival.isPrivate;
+    const shown = paths.filter((path) => mayKnow || !draft.knowledge.isConfidential({ path }));
+    for (const raw of shown) {
+      const isTranscript = draft.info(raw)?.type === 'transcript';
+      if (isTranscript) result.notes.push({ raw, note: 'It is the transcript of a meeting, for `llmwiki minutes`.' });
+      if (isNamed || !isTranscript) result.added.push({ raw, from });
+    }
+    const [raw] = shown;
+    if (raw) result.notes.push(...[...new Set(notes)].map((note) => ({ raw, note })));
+  }
+}
+
+/** Conversions that are confidential in one part, the original or the Markdown, and still exposed in another. */
+function halfPrivate(
+  { knowledge }: Pick<Draft, 'knowledge'>,
+  { conversions }: Pick<Originals, 'conversions'>,
+): string[] {
+  const isExposed = ({ path, original }: Conversion): boolean => {
+    if (!knowledge.isConfidential({ path })) return isPrivatePath(original ?? '');
+    const note = knowledge.note(path);
+    return note !== undefined && sharedPictures({ knowledge }, note).length > 0;
+  };
+  return conversions.filter(isExposed).map(({ path }) => path);
+}
+
+/**
+ * Brings files, folders and URLs into `raw/`, each with its Markdown. Without any, converts what was dropped into
+ * `raw/` or changed there. One that fails does not stop the others.
+ */
+export async function addSources(context: IntakeContext, paths: string[], options: AddOptions = {}): Promise<Added> {
+  const { vault, command } = context;
+  const { originals, exposed } = await context.read((reader) => {
+    const found = surveyOriginals(reader.knowledge, vault.root);
+    return { originals: found, exposed: halfPrivate(reader, found) };
+  });
+  const intake = new Intake(context, options, originals);
+  for (const named of paths) await intake.addNamed(named);
+  for (const path of paths.length > 0 ? [] : [...originals.changed, ...originals.dropped]) {
+    await intake.addFile({ absolute: join(vault.root, path), name: posix.basename(path) });
+  }
+  await intake.flush();
+  const isPrivate = intake.result.added.some(({ raw }) => isPrivatePath(raw));
+  if (exposed.length > 0) {
+    await command.change((draft) => {
+      for (const path of exposed) if (draft.exists(path)) makePrivate(draft, path);
+    }, true);
+  }
+  // Every change set begins by withdrawing what a source that is now confidential once added.
+  if (isPrivate || exposed.length > 0) await command.change(() => undefined, true);
+  return intake.result;
+}
