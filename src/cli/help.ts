@@ -10,6 +10,8 @@ export const SHELL_HELP: [string, string][] = [
   ['--json', 'Print the result as JSON'],
 ];
 
+const MCP = { name: 'mcp', group: 'Set up', summary: 'Serve the wiki to an agent over MCP' };
+
 function columns(rows: [string, string][]): string[] {
   const width = Math.max(...rows.map(([left]) => left.length));
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
@@ -57,7 +59,7 @@ export function commandHelp(name: string, operation: Operation): string {
 export async function programHelp(): Promise<string> {
   const operations = await Promise.all(OPERATION_NAMES.map(async (name) => ({ name, ...(await loadOperation(name)) })));
   const groups = GROUPS.flatMap((group) => {
-    const members = operations.filter((operation) => operation.group === group);
+    const members = [...operations, MCP].filter((operation) => operation.group === group);
     return members.length > 0
       ? ['', `${group}:`, ...columns(members.map(({ name, summary }) => [name.padEnd(12), summary]))]
       : [];

@@ -21,6 +21,13 @@ async function help(name: string | undefined): Promise<string> {
   return name ? commandHelp(name, await loadOperation(operationName(name))) : programHelp();
 }
 
+/** The server is no operation: it has flags of its own, and standard output belongs to its client. */
+async function mcp(words: string[]): Promise<void> {
+  const { runMcp } = await import('../mcp/command.js');
+  const text = await runMcp(words);
+  if (text !== undefined) print(text);
+}
+
 async function execute(name: OperationName, words: string[]): Promise<number> {
   const operation = await loadOperation(name);
   const { input, shell } = parseCommand(name, operation, words);
@@ -43,6 +50,8 @@ export async function runCli(words: string[]): Promise<number> {
   const { name, rest, shell } = splitCommand(words);
   try {
     if (shell.version) print(process.env.npm_package_version ?? '');
+    else if (name === 'mcp') await mcp(rest);
+    else if (name === 'help' && rest[0] === 'mcp') await mcp(['--help']);
     else if (name === 'help') print(await help(rest[0]));
     else if (shell.help || name === undefined) print(await help(name));
     else return await execute(operationName(name), rest);

@@ -21,6 +21,8 @@ export const OPERATIONS = {
   undo: () => import('./undo.js'),
   rename: () => import('./rename.js'),
   merge: () => import('./merge.js'),
+  pack: () => import('./pack.js'),
+  expand: () => import('./expand.js'),
   note: () => import('./note.js'),
   lint: () => import('./lint.js'),
 };

@@ -1,0 +1,138 @@
+import * as v from 'valibot';
+import { blockText } from '../markdown/blocks.js';
+import { oneLine, shorten } from '../markdown/inline.js';
+import type { Claim } from '../memory/claims.js';
+import type { FileInfo } from '../memory/library.js';
+import { slugOf } from '../memory/names.js';
+import { linkTarget, type Note } from '../memory/note.js';
+import { chunksOf } from '../search/chunks.js';
+import { claimLines } from '../search/claim-lines.js';
+import { type Passage, passagesOf } from '../search/passages.js';
+import type { Reader } from '../search/reader.js';
+import { confidenceOfPage } from '../search/recall.js';
+import { substanceOf } from '../search/select.js';
+import { filesNamed, splitName } from './find.js';
+import { texts } from './inputs.js';
+import { reading } from './operation.js';
+
+/** The members are those of the harness, which gives `?` for an unknown type and `-` for no confidence. */
+export interface PackedPage {
+  slug: string;
+  found: boolean;
+  type: string;
+  confidence: string;
+  status: 'active' | 'stale';
+  /** Each with the lines that must go with it: what it replaced, and what disputes it. */
+  claims: string[];
+  /** The steps of a procedure, or the opening of a page that has no claims. */
+  summary: string;
+  relations: string[];
+  supersededBy: string[];
+}
+
+const MAX_SLUGS = 30;
+const SUMMARY_CHARACTERS = 600;
+const RELATION = /^[\p{L}\p{N}_-]+ :: \[\[|^relation:: /u;
+
+function* passagesIn(note: Note): Generator<Passage> {
+  for (const chunk of chunksOf(note).keys()) yield* passagesOf(note, chunk);
+}
+
+/** A page's claims, and the text of its opening that may be shown as it stands. */
+function contentOf(reader: Reader, page: FileInfo, note: Note): { claims: Claim[]; prose: Passage[] } {
+  const hit = { page, score: 0, places: [], holds: (): boolean => false, named: true };
+  const passages = [...passagesIn(note)];
+  const isClaim = ({ kind }: Passage): boolean => kind === 'claim' || kind === 'listed';
+  const needsSummary = note.tier === 'L4' || !passages.some(isClaim);
+  const claims: Claim[] = [];
+  const prose: Passage[] = [];
+  let length = 0;
+  for (const passage of passages) {
+    const isWanted = needsSummary && (length < SUMMARY_CHARACTERS || (note.tier === 'L4' && passage.kind === 'steps'));
+    if (!isClaim(passage) && (!isWanted || RELATION.test(blockText(note.text, passage.block)))) continue;
+    const substance = substanceOf(reader, { hit, note, passage, covers: 0, priority: 0, order: 0 });
+    if (substance !== 'text') claims.push(...substance);
+    else {
+      prose.push(passage);
+      length += passage.text.length;
+    }
+  }
+  return { claims, prose };
+}
+
+/** Sentences of one paragraph stay on one line. Bullets, rows and steps each get their own. */
+function summaryOf(prose: Passage[], isProcedure: boolean): string {
+  const pieces = prose.map(({ kind, text, block, header }, at) => {
+    const before = prose[at - 1];
+    const lead = header && header !== before?.header ? `${header}\n` : '';
+    const shown = kind === 'steps' && isProcedure ? text : shorten(text, SUMMARY_CHARACTERS);
+    return `${before?.block === block && kind === 'sentence' ? ' ' : '\n'}${lead}${shown}`;
+  });
+  return pieces.join('').trim();
+}
+
+function currentClaims(reader: Reader, claims: Claim[], path: string): string[] {
+  const said = new Set<Claim>();
+  return claims.flatMap((claim) => {
+    const view = said.has(claim) ? undefined : claimLines(reader, claim, path);
+    if (!view) return [];
+    const isRepeat = said.has(view.claim);
+    for (const covered of view.covered) said.add(covered);
+    return isRepeat ? [] : view.lines.join('\n');
+  });
+}
+
+function packPage(reader: Reader, name: string): PackedPage {
+  const [page] = filesNamed(reader.knowledge, name, (file) => file.area === 'page' && reader.maySee(file));
+  const note = reader.knowledge.note(page?.path);
+  if (!page || !note || note.isMarkedConfidential || note.isRetracted) {
+    const nothing = { claims: [], summary: '', relations: [], supersededBy: [] };
+    return { slug: splitName(name).target, found: false, type: '?', confidence: '-', status: 'active', ...nothing };
+  }
+  const { claims, prose } = contentOf(reader, page, note);
+  const items = note.blocks.filter(({ kind }) => kind === 'item').map((block) => oneLine(blockText(note.text, block)));
+  return {
+    slug: page.slug,
+    found: true,
+    type: page.type || '?',
+    confidence: String(confidenceOfPage(reader, page) ?? '-'),
+    status: note.isStale ? 'stale' : 'active',
+    claims: currentClaims(reader, claims, page.path),
+    summary: summaryOf(prose, note.tier === 'L4'),
+    relations: items.filter((item) => RELATION.test(item)).map((item) => item.replace(/^relation:: | \^[\w-]+$/g, '')),
+    supersededBy: note.list('superseded_by').map((successor) => slugOf(linkTarget(successor))),
+  };
+}
+
+function pageText(page: PackedPage): string {
+  if (!page.found) return `## ${oneLine(page.slug)}\n(없음)`;
+  const past = (text: string): string => (page.status === 'stale' && !text.startsWith('was: ') ? `was: ${text}` : text);
+  const items = [
+    ...page.supersededBy.map((slug) => `no longer current, see ${slug}`),
+    ...(page.summary ? [`(요약) ${past(page.summary)}`] : []),
+    ...page.claims.map(past),
+    ...page.relations.map((relation) => `관계) ${past(relation)}`),
+  ];
+  // Further lines are indented, so that no text of a page can pass for the header of another.
+  return [
+    `## ${oneLine(page.slug)}  [${oneLine(page.type)} · conf ${page.confidence} · ${page.status}]`,
+    ...items.map((item) => `- ${item.replace(/\n {0,2}/g, '\n  ')}`),
+  ].join('\n');
+}
+
+export default reading({
+  summary: 'Print the claims and relations of some pages',
+  group: 'Find',
+  examples: ['pack entity-checkout-api concept-price-cache'],
+  input: {
+    slugs: v.pipe(
+      texts(`1 to ${MAX_SLUGS} slugs`),
+      v.transform((slugs) => slugs.filter((slug) => slug.trim() !== '')),
+      v.minLength(1, 'is empty'),
+      v.maxLength(MAX_SLUGS, `must be at most ${MAX_SLUGS} slugs`),
+    ),
+  },
+  positionals: ['slugs'],
+  run: ({ slugs }, context) => context.read((reader) => ({ pages: slugs.map((slug) => packPage(reader, slug)) })),
+  text: ({ pages }) => pages.map(pageText).join('\n\n'),
+});
