@@ -27,6 +27,7 @@ const wikiRecall = tool({
     budget: recall.input.budget,
     asOf: v.optional(v.pipe(recall.input.asOf.wrapped, v.description('Answer as of this day, YYYY-MM-DD'))),
   },
+  isAlwaysLoaded: true,
   output: { found: v.boolean(), slugs: STRINGS, unmatched: STRINGS },
   async run(input, caller) {
     const { result, text } = await caller.run('recall', input);

@@ -84,6 +84,7 @@ export function createMcpServer(workspace: Workspace, { write = false }: McpOpti
         description: tool.description,
         inputSchema: advertised(tool.input),
         outputSchema: output && advertised({ text: v.string(), ...output, truncated: v.boolean() }),
+        _meta: tool.isAlwaysLoaded ? { 'anthropic/alwaysLoad': true } : undefined,
         annotations: {
           readOnlyHint: !tool.writes,
           destructiveHint: false,

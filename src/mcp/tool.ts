@@ -24,6 +24,8 @@ export interface Tool<Entries extends v.ObjectEntries = v.ObjectEntries> {
   input: Entries;
   /** What a structured reply holds besides its text. */
   output?: v.ObjectEntries;
+  /** A client that hides tools until they are searched for should show this one from the start. */
+  isAlwaysLoaded?: boolean;
   writes?: boolean;
   /** It may call the model that the person named. */
   callsOut?: boolean;
