@@ -24,6 +24,7 @@ export const OPERATIONS = {
   merge: () => import('./merge.js'),
   pack: () => import('./pack.js'),
   expand: () => import('./expand.js'),
+  export: () => import('./export.js'),
   note: () => import('./note.js'),
   lint: () => import('./lint.js'),
 };
