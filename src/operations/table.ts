@@ -25,6 +25,7 @@ export const OPERATIONS = {
   pack: () => import('./pack.js'),
   expand: () => import('./expand.js'),
   export: () => import('./export.js'),
+  moc: () => import('./moc.js'),
   note: () => import('./note.js'),
   lint: () => import('./lint.js'),
 };

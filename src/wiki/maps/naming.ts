@@ -1,0 +1,92 @@
+import { shorten } from '../../markdown/inline.js';
+import { compareText, nameKey } from '../../memory/names.js';
+import type { Language } from '../../memory/words.js';
+import { type Trait, type Traits, tellingWords } from './traits.js';
+
+interface Candidate {
+  label: string;
+  kind: Trait['kind'];
+  /** The positions of the members that have it. */
+  holders: number[];
+  /** The share of all who have it that are in this group. */
+  share: number;
+}
+
+/** A person chose a tag to say what a page is about, whereas a lone word may be an accident. */
+const PREFERENCE: Record<Trait['kind'], number> = { tag: 1.5, page: 1, source: 0.9, word: 1.2 };
+const LABEL_LENGTH = 32;
+const NAME_LENGTH = 56;
+/** Two labels make a name where they stand for this share of the pages. Otherwise it takes a third. */
+const ENOUGH_COVERED = 0.6;
+const AND: Record<Language, string> = { en: ' and ', ko: ', ' };
+
+/** How many pages have each trait. */
+export function countTraits(pages: Traits[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const traits of pages) for (const key of traits.keys()) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
+
+function candidatesOf(members: Traits[], around: Map<string, number>): Candidate[] {
+  const own = new Set(members.map((traits) => traits.keys().next().value));
+  const found = new Map<string, { kind: Trait['kind']; label?: string; holders: number[]; weak: number }>();
+  for (const [index, traits] of members.entries()) {
+    for (const [key, { kind, label }] of traits) {
+      const entry = found.get(key) ?? { kind, holders: [], weak: 0 };
+      found.set(key, entry);
+      entry.label ??= label;
+      if (label) entry.holders.push(index);
+      else entry.weak++;
+    }
+  }
+  return [...found].flatMap(([key, { kind, label, holders, weak }]) => {
+    if (!label || (kind === 'page' ? !own.has(key) : holders.length < 2)) return [];
+    const inside = holders.length + weak;
+    return [{ label, kind, holders, share: inside / Math.max(inside, around.get(key) ?? 0) }];
+  });
+}
+
+function capitalised({ label, kind }: Candidate): string {
+  const short = shorten(label.replace(/(?<=...)(?: \(.*\)$|: .*| [—–] .*)/, ''), LABEL_LENGTH);
+  return kind === 'page' || /\p{Lu}/u.test(short) ? short : short.replace(/^./, (first) => first.toUpperCase());
+}
+
+/**
+ * Names a group after what most of its pages have and the pages `around` it lack: a tag, a word of their titles, a
+ * source, or the page that the others link to. It takes two labels at least, so that no map has a topic's own name.
+ */
+export function nameOf(members: Traits[], around: Map<string, number>, language: Language, above = ''): string {
+  const covered = new Set<number>();
+  const labels: string[] = [];
+  const inherited = above.split(/, | and /).map(nameKey);
+  const merit = ({ label, kind, holders, share }: Candidate): number => {
+    const reach = holders.reduce((sum, holder) => sum + (covered.has(holder) ? 0.3 : 1), 0);
+    const isAwkward = label.length > LABEL_LENGTH || inherited.includes(nameKey(label));
+    return reach * share * PREFERENCE[kind] * (isAwkward ? 0.3 : 1);
+  };
+  let candidates = candidatesOf(members, around);
+  while (labels.length < 2 || (labels.length < 3 && covered.size < members.length * ENOUGH_COVERED)) {
+    const [best] = candidates
+      .map((candidate) => ({ candidate, merit: merit(candidate) }))
+      .sort((a, b) => b.merit - a.merit || compareText(a.candidate.label, b.candidate.label));
+    if (!best) break;
+    const label = capitalised(best.candidate);
+    if (labels.length >= 2 && [...labels, label].join(', ').length > NAME_LENGTH) break;
+    labels.push(label);
+    for (const holder of best.candidate.holders) covered.add(holder);
+    const said = [...tellingWords(label).keys()];
+    const repeats = (other: Candidate): boolean => {
+      const words = tellingWords(other.label);
+      return nameKey(other.label) === nameKey(best.candidate.label) || said.some((key) => words.has(key));
+    };
+    const rest = candidates.filter((other) => other !== best.candidate);
+    const fresh = rest.filter((other) => !repeats(other));
+    candidates = fresh.length > 0 || labels.length > 1 ? fresh : rest.filter(({ kind }) => kind === 'page');
+  }
+  return labels.join(labels.length === 2 ? AND[language] : ', ');
+}
+
+/** The name of an alphabetical run of pages that have nothing else in common. */
+export function rangeName(titles: string[]): string {
+  return [titles[0], titles.at(-1)].map((title) => shorten(title ?? '', LABEL_LENGTH)).join(' – ');
+}

@@ -1,0 +1,112 @@
+import type { FileInfo } from '../../memory/library.js';
+import { compareText } from '../../memory/names.js';
+import type { Draft } from '../draft.js';
+import { asRow, type Cartographer, type Entry } from './cartographer.js';
+import { homeMap, isMappable, mapNamed, rowFor, takesPages, UNSORTED_MAP, unsortedMap } from './map-page.js';
+import { addRows, listedIn, mapsListing, removeRows, type Section } from './rows.js';
+
+/** The path of the map that each entry goes to. */
+export type Homes = Map<Entry, string>;
+
+export function entryOf(draft: Draft, page: FileInfo): Entry {
+  return { page, text: rowFor(draft, page.path).slice(2) };
+}
+
+/** The pages that wait in the unsorted map, oldest first. */
+export function unsortedEntries(draft: Draft, section: Section = 'notes'): Entry[] {
+  const { knowledge } = draft;
+  return listedIn(knowledge, mapNamed(knowledge, UNSORTED_MAP), section).filter(({ page }) =>
+    isMappable(knowledge, page),
+  );
+}
+
+/** Takes pages off the unsorted map. */
+export function leaveUnsorted(draft: Draft, entries: Entry[]): void {
+  const { knowledge } = draft;
+  const map = entries.length > 0 ? mapNamed(knowledge, UNSORTED_MAP) : undefined;
+  const paths = new Set(entries.map(({ page }) => page.path));
+  const rows = [...listedIn(knowledge, map, 'notes'), ...listedIn(knowledge, map, 'unplaced')];
+  if (map)
+    removeRows(
+      draft,
+      map.path,
+      rows.filter(({ page }) => paths.has(page.path)),
+    );
+}
+
+export function addUnsorted(draft: Draft, entries: Entry[], section: Section = 'notes'): void {
+  if (entries.length > 0) addRows(draft, unsortedMap(draft), section, entries.map(asRow));
+}
+
+/** For each page the map that lists most of the topics it links to, where that is at least a `share` of them. */
+export function neighbourMaps(maps: Cartographer, entries: Entry[], share: number): Homes {
+  const { knowledge } = maps.draft;
+  const listing = new Map<string, string[]>();
+  const mapsOf = (path: string): string[] => {
+    const paths =
+      listing.get(path) ??
+      mapsListing(knowledge, { path }).flatMap((map) => (takesPages(knowledge, map) ? map.path : []));
+    listing.set(path, paths);
+    return paths;
+  };
+  const homes: Homes = new Map();
+  // In the second round a page may follow a neighbour that found its map in the first.
+  for (let round = 0; round < 2; round++) {
+    for (const entry of entries.filter((waiting) => !homes.has(waiting))) {
+      const linked = [...maps.traitsOf(entry)].filter(
+        ([path, { kind }]) => kind === 'page' && path !== entry.page.path,
+      );
+      const votes = new Map<string, number>();
+      for (const map of linked.flatMap(([path]) => mapsOf(path))) votes.set(map, (votes.get(map) ?? 0) + 1);
+      const [best] = [...votes].sort((a, b) => b[1] - a[1]);
+      if (best && best[1] >= linked.length * share) homes.set(entry, best[0]);
+    }
+    if (homes.size === 0) break;
+    for (const [{ page }, map] of homes) listing.set(page.path, [map]);
+  }
+  return homes;
+}
+
+/** Lists pages in the maps found for them, and splits those that grow too long. Returns the entries that have none. */
+export function settle(maps: Cartographer, entries: Entry[], homes: Homes): Entry[] {
+  leaveUnsorted(maps.draft, [...homes.keys()]);
+  const rows = new Map<string, string[]>();
+  for (const [entry, path] of homes) {
+    const added = rows.get(path) ?? [];
+    rows.set(path, added);
+    added.push(asRow(entry));
+  }
+  for (const [path, added] of [...rows].sort(([a], [b]) => compareText(a, b))) {
+    addRows(maps.draft, path, 'notes', added);
+    maps.split(path);
+  }
+  return entries.filter((entry) => !homes.has(entry));
+}
+
+/** A page of a large batch follows its links only where most of them lead into one map. */
+const CLEAR_SHARE = 0.5;
+
+/** Puts pages beside their neighbours. Of many pages only the clear cases go, since the rest may form maps of their own. */
+export function joinNeighbours(maps: Cartographer, entries: Entry[]): Entry[] {
+  const isFew = entries.length < maps.draft.vault.rules.thresholds.map_split;
+  return settle(maps, entries, neighbourMaps(maps, entries, isFew ? 0 : CLEAR_SHARE));
+}
+
+/** Makes maps of the pages that belong together. Returns the entries that still have none. */
+export function formMaps(maps: Cartographer, waiting: Entry[], fresh: Entry[]): Entry[] {
+  const { draft } = maps;
+  const isFresh = new Set(fresh);
+  const all = [...waiting, ...fresh];
+  // Rows that were in a map already may stand in a person's order.
+  const groups = maps.groups(all).map((group) => ({
+    items: [
+      ...group.filter((entry) => !isFresh.has(entry)),
+      ...maps.byImportance(group).filter((entry) => isFresh.has(entry)),
+    ],
+  }));
+  const grouped = new Set(groups.flatMap(({ items }) => items));
+  leaveUnsorted(draft, [...grouped]);
+  if (groups.length > 0) maps.draw(homeMap(draft), groups, all);
+  const rest = all.filter((entry) => !grouped.has(entry));
+  return settle(maps, rest, neighbourMaps(maps, rest, 0));
+}
