@@ -21,6 +21,8 @@ interface Group<Item> {
 
 /** How many pages stand for a whole branch when maps are compared or named. */
 const SAMPLE_PAGES = 60;
+/** How full the maps that a split makes should be. */
+const FILL_AFTER_SPLIT = 0.45;
 /** Regrouping fewer maps than this makes too little room to be worth a level. */
 const LEAST_REGROUPED = 4;
 
@@ -44,8 +46,7 @@ export class Cartographer {
   };
 
   /** The groups among some pages that are large enough for a map. */
-  groups<Item extends Entry>(entries: Item[]): Item[][] {
-    const most = this.draft.vault.rules.thresholds.map_regroup;
+  groups<Item extends Entry>(entries: Item[], most = this.draft.vault.rules.thresholds.map_regroup): Item[][] {
     return groupsOf(entries, this.traitsOf, most).filter((group) => group.length >= this.least);
   }
 
@@ -75,13 +76,14 @@ export class Cartographer {
   /** Moves the rows of a map that has grown too long into maps below it. Rows keep their words and their order. */
   split(path: string): void {
     const { draft } = this;
-    const { map_split: limit } = draft.vault.rules.thresholds;
+    const { map_split: limit, map_regroup } = draft.vault.rules.thresholds;
     if (!this.mayReshape(path)) return;
     const rows = listedIn(draft.knowledge, draft.note(path), 'notes').filter(({ page }) =>
       isMappable(draft.knowledge, page),
     );
     if (rows.length < limit) return;
-    const groups = this.withRanges(rows, this.groups(rows), limit - 1);
+    const wanted = Math.min(map_regroup, Math.ceil(rows.length / (limit * FILL_AFTER_SPLIT)));
+    const groups = this.withRanges(rows, this.groups(rows, Math.max(2, wanted)), limit - 1);
     removeRows(
       draft,
       path,

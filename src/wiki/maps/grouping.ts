@@ -1,6 +1,6 @@
 import { UndirectedGraph } from 'graphology';
 import louvainModule from 'graphology-communities-louvain';
-import type { Traits } from './traits.js';
+import { mergedTraits, type Traits } from './traits.js';
 
 // The package declares a default export, and is the function itself.
 const louvain = louvainModule as unknown as typeof louvainModule.default;
@@ -12,11 +12,12 @@ export type Likeness = [other: number, cosine: number];
 const COMPARED = 40;
 const NEIGHBOURS = 8;
 const LEAST_LIKENESS = 0.04;
-/** Lower values give fewer and larger groups. */
-const RESOLUTIONS = [1, 0.7, 0.5, 0.35];
+/** Where there are too many groups, a fainter likeness is enough to join two, but not a lone page to one. */
+const FAINT_LIKENESS = 0.008;
+const JOINING_ROUNDS = 10;
 
 /** For each item, the others that are most like it, the closest first. A rare trait counts for more. */
-export function closestItems(items: Traits[]): Likeness[][] {
+export function closestItems(items: Traits[], least = LEAST_LIKENESS): Likeness[][] {
   const holders = new Map<string, { item: number; value: number }[]>();
   const places = items.map((traits, item) =>
     [...traits].map(([key, { weight }]) => {
@@ -39,10 +40,47 @@ export function closestItems(items: Traits[]): Likeness[][] {
         cosines.set(other.item, (cosines.get(other.item) ?? 0) + holder.value * other.value);
     }
     return [...cosines]
-      .filter(([other, cosine]) => other !== item && cosine >= LEAST_LIKENESS)
+      .filter(([other, cosine]) => other !== item && cosine >= least)
       .sort((a, b) => b[1] - a[1] || a[0] - b[0])
       .slice(0, NEIGHBOURS);
   });
+}
+
+function communitiesOf(items: Traits[]): number[][] {
+  const graph = new UndirectedGraph();
+  for (const index of items.keys()) graph.addNode(index);
+  for (const [index, closest] of closestItems(items).entries()) {
+    for (const [other, weight] of closest) graph.mergeEdge(index, other, { weight });
+  }
+  const communities = louvain(graph, { randomWalk: false });
+  const members = new Map<number | undefined, number[]>();
+  for (const index of items.keys()) {
+    const group = members.get(communities[index]) ?? [];
+    members.set(communities[index], group);
+    group.push(index);
+  }
+  return [...members.values()].sort((a, b) => b.length - a.length);
+}
+
+/** Lets the smaller groups join the one most like them. A large group is a little like everything, so it draws less. */
+function joinSmaller(items: Traits[], groups: number[][], most: number): number[][] {
+  const traits = groups.map((group) => mergedTraits(group.map((index) => items[index] as Traits)));
+  const closest = closestItems(traits, FAINT_LIKENESS);
+  const joined = groups.map((group) => [...group]);
+  const grown = new Set<number>();
+  const fairSize = items.length / most;
+  for (let index = groups.length - 1; index >= Math.max(most, groups.length / 3); index--) {
+    const draw = ([other, cosine]: Likeness): number => cosine / (1 + (joined[other]?.length ?? 0) / fairSize);
+    const least = groups[index]?.length === 1 ? LEAST_LIKENESS : 0;
+    const [[into] = []] = (closest[index] ?? [])
+      .filter(([other, cosine]) => joined[other]?.length && cosine >= least)
+      .sort((a, b) => draw(b) - draw(a));
+    if (into === undefined || grown.has(index)) continue;
+    joined[into] = (joined[into] as number[]).concat(joined[index] as number[]);
+    joined[index] = [];
+    grown.add(into);
+  }
+  return joined.filter((group) => group.length > 0).sort((a, b) => b.length - a.length);
 }
 
 /**
@@ -50,25 +88,14 @@ export function closestItems(items: Traits[]): Likeness[][] {
  * that is like no other is a group of its own. The same items in the same order always give the same groups.
  */
 export function groupsOf<Item>(items: Item[], traitsOf: (item: Item) => Traits, most: number): Item[][] {
-  const graph = new UndirectedGraph();
-  for (const index of items.keys()) graph.addNode(index);
-  for (const [index, closest] of closestItems(items.map(traitsOf)).entries()) {
-    for (const [other, weight] of closest) graph.mergeEdge(index, other, { weight });
+  const traits = items.map(traitsOf);
+  let groups = communitiesOf(traits);
+  for (let round = 0; round < JOINING_ROUNDS && groups.filter((group) => group.length > 1).length > most; round++) {
+    const count = groups.length;
+    groups = joinSmaller(traits, groups, most);
+    if (groups.length === count) break;
   }
-  let groups: Item[][] = [];
-  for (const resolution of RESOLUTIONS) {
-    const communities = louvain(graph, { resolution, randomWalk: false });
-    const members = new Map<number | undefined, Item[]>();
-    for (const [index, item] of items.entries()) {
-      const group = members.get(communities[index]) ?? [];
-      members.set(communities[index], group);
-      group.push(item);
-    }
-    if (members.size === 1 && groups.length > 0) break;
-    groups = [...members.values()].sort((a, b) => b.length - a.length);
-    if (groups.filter((group) => group.length > 1).length <= most) break;
-  }
-  return groups;
+  return groups.map((group) => group.sort((a, b) => a - b).map((index) => items[index] as Item));
 }
 
 /** Cuts a list into runs of nearly equal length. */

@@ -6,6 +6,7 @@ import { type Trait, type Traits, tellingWords } from './traits.js';
 interface Candidate {
   label: string;
   kind: Trait['kind'];
+  isPerson?: boolean;
   /** The positions of the members that have it. */
   holders: number[];
   /** The share of all who have it that are in this group. */
@@ -13,12 +14,14 @@ interface Candidate {
 }
 
 /** A person chose a tag to say what a page is about, whereas a lone word may be an accident. */
-const PREFERENCE: Record<Trait['kind'], number> = { tag: 1.5, page: 1, source: 0.9, word: 1.2 };
+const PREFERENCE: Record<Trait['kind'], number> = { tag: 1.3, page: 1, source: 0.9, word: 0.9 };
 const LABEL_LENGTH = 32;
 const NAME_LENGTH = 56;
+const SPELLING_CHARACTERS = 2000;
 /** Two labels make a name where they stand for this share of the pages. Otherwise it takes a third. */
 const ENOUGH_COVERED = 0.6;
 const AND: Record<Language, string> = { en: ' and ', ko: ', ' };
+const AND_RELATED: Record<Language, string> = { en: ' and related', ko: ' 관련' };
 
 /** How many pages have each trait. */
 export function countTraits(pages: Traits[]): Map<string, number> {
@@ -27,41 +30,59 @@ export function countTraits(pages: Traits[]): Map<string, number> {
   return counts;
 }
 
+/** A tag with its abbreviations and names as the pages' titles write them: "graphrag" as "GraphRAG". */
+function spelt(tag: string, titles: string): string {
+  const written = titles.slice(0, SPELLING_CHARACTERS).match(/\b\w+[A-Z]\w*/g) ?? [];
+  return tag.replace(/\w+/g, (word) => written.find((other) => other.toLowerCase() === word) ?? word);
+}
+
 function candidatesOf(members: Traits[], around: Map<string, number>): Candidate[] {
   const own = new Set(members.map((traits) => traits.keys().next().value));
-  const found = new Map<string, { kind: Trait['kind']; label?: string; holders: number[]; weak: number }>();
+  const titles = members.map((traits) => traits.values().next().value?.label).join(' ');
+  const found = new Map<
+    string,
+    { kind: Trait['kind']; label?: string; isPerson?: boolean; holders: number[]; weak: number }
+  >();
   for (const [index, traits] of members.entries()) {
-    for (const [key, { kind, label }] of traits) {
-      const entry = found.get(key) ?? { kind, holders: [], weak: 0 };
+    for (const [key, { kind, label, isPerson }] of traits) {
+      const entry = found.get(key) ?? { kind, isPerson, holders: [], weak: 0 };
       found.set(key, entry);
       entry.label ??= label;
       if (label) entry.holders.push(index);
       else entry.weak++;
     }
   }
-  return [...found].flatMap(([key, { kind, label, holders, weak }]) => {
+  return [...found].flatMap(([key, { kind, label, isPerson, holders, weak }]) => {
     if (!label || (kind === 'page' ? !own.has(key) : holders.length < 2)) return [];
     const inside = holders.length + weak;
-    return [{ label, kind, holders, share: inside / Math.max(inside, around.get(key) ?? 0) }];
+    return [
+      {
+        label: kind === 'tag' ? spelt(label, titles) : label,
+        kind,
+        isPerson,
+        holders,
+        share: inside / Math.max(inside, around.get(key) ?? 0),
+      },
+    ];
   });
 }
 
 function capitalised({ label, kind }: Candidate): string {
   const short = shorten(label.replace(/(?<=...)(?: \(.*\)$|: .*| [—–] .*)/, ''), LABEL_LENGTH);
-  return kind === 'page' || /\p{Lu}/u.test(short) ? short : short.replace(/^./, (first) => first.toUpperCase());
+  return kind === 'page' || /^\S*\p{Lu}/u.test(short) ? short : short.replace(/^./, (first) => first.toUpperCase());
 }
 
 /**
  * Names a group after what most of its pages have and the pages `around` it lack: a tag, a word of their titles, a
- * source, or the page that the others link to. It takes two labels at least, so that no map has a topic's own name.
+ * source, or the page that the others link to. No map gets just the name of a topic, which would hide the topic.
  */
 export function nameOf(members: Traits[], around: Map<string, number>, language: Language, above = ''): string {
   const covered = new Set<number>();
   const labels: string[] = [];
   const inherited = above.split(/, | and /).map(nameKey);
-  const merit = ({ label, kind, holders, share }: Candidate): number => {
+  const merit = ({ label, kind, isPerson, holders, share }: Candidate): number => {
     const reach = holders.reduce((sum, holder) => sum + (covered.has(holder) ? 0.3 : 1), 0);
-    const isAwkward = label.length > LABEL_LENGTH || inherited.includes(nameKey(label));
+    const isAwkward = isPerson || label.length > LABEL_LENGTH || inherited.includes(nameKey(label));
     return reach * share * PREFERENCE[kind] * (isAwkward ? 0.3 : 1);
   };
   let candidates = candidatesOf(members, around);
@@ -79,10 +100,9 @@ export function nameOf(members: Traits[], around: Map<string, number>, language:
       const words = tellingWords(other.label);
       return nameKey(other.label) === nameKey(best.candidate.label) || said.some((key) => words.has(key));
     };
-    const rest = candidates.filter((other) => other !== best.candidate);
-    const fresh = rest.filter((other) => !repeats(other));
-    candidates = fresh.length > 0 || labels.length > 1 ? fresh : rest.filter(({ kind }) => kind === 'page');
+    candidates = candidates.filter((other) => !repeats(other));
   }
+  if (labels.length === 1) return `${labels[0]}${AND_RELATED[language]}`;
   return labels.join(labels.length === 2 ? AND[language] : ', ');
 }
 

@@ -11,12 +11,14 @@ export interface Trait {
   weight: number;
   /** How a map's name would say it. A word that is not known to be a noun has none. */
   label: string | undefined;
+  isPerson?: boolean;
 }
 
 /** By a key that is the same on every page that has the trait. A page's key is its path. */
 export type Traits = Map<string, Trait>;
 
 const WEIGHTS = { self: 3, link: 2, source: 2, tag: 2, titleWord: 1.5, leadWord: 0.8, bodyWord: 0.5 };
+const PEOPLE = /^(?:people|persons?|authors?|인물|사람)$/i;
 const MOST_LINKS = 30;
 const BODY_CHARACTERS = 1500;
 
@@ -59,9 +61,14 @@ function addWords(traits: Traits, text: string, weight: number): void {
   }
 }
 
+function pageTrait(page: FileInfo, weight: number): Trait {
+  const isPerson = [page.type, ...(page.tags ?? []), ...page.path.split('/')].some((word) => PEOPLE.test(word));
+  return { kind: 'page', weight, label: page.title, isPerson };
+}
+
 /** What the index knows of a page without opening it. */
 export function listedTraits(page: FileInfo): Traits {
-  const traits: Traits = new Map([[page.path, { kind: 'page', weight: WEIGHTS.self, label: page.title }]]);
+  const traits: Traits = new Map([[page.path, pageTrait(page, WEIGHTS.self)]]);
   for (const tag of page.tags ?? []) {
     if (!EMPTY_WORDS.has(tag) && tag !== page.type)
       traits.set(`tag:${tag}`, { kind: 'tag', weight: WEIGHTS.tag, label: tag.replace(/[-_/]+/g, ' ') });
@@ -79,8 +86,7 @@ export function traitsOf(knowledge: Knowledge, page: FileInfo): Traits {
   for (const target of [...new Set(note.links.map((link) => link.target))].slice(0, MOST_LINKS)) {
     const linked = knowledge.resolve(target, page.path);
     if (!linked || traits.has(linked.path) || knowledge.isConfidential(linked)) continue;
-    if (isMappable(knowledge, linked))
-      traits.set(linked.path, { kind: 'page', weight: WEIGHTS.link, label: linked.title });
+    if (isMappable(knowledge, linked)) traits.set(linked.path, pageTrait(linked, WEIGHTS.link));
     else if (tierOf(linked.type) === 'L2')
       traits.set(linked.path, {
         kind: 'source',
@@ -95,12 +101,14 @@ export function traitsOf(knowledge: Knowledge, page: FileInfo): Traits {
   return traits;
 }
 
-/** The traits of several pages as one, without those that only a single page of many has in passing. */
+/** The traits of several pages as one. */
 export function mergedTraits(members: Traits[]): Traits {
   const merged: Traits = new Map();
   for (const traits of members) {
     for (const [key, trait] of traits)
       merged.set(key, { ...trait, weight: trait.weight + (merged.get(key)?.weight ?? 0) });
   }
-  return new Map([...merged].filter(([, { weight }]) => weight > WEIGHTS.bodyWord));
+  // Pages from one source repeat each other, so repetition counts for less and less.
+  for (const trait of merged.values()) trait.weight = Math.sqrt(trait.weight);
+  return merged;
 }
