@@ -1,7 +1,7 @@
 import type { FileInfo } from '../../memory/library.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
-import { groupsOf, runsOf } from './grouping.js';
+import { closestItems, groupsOf, runsOf } from './grouping.js';
 import { createMap, describeBySample, isGenerated, isMappable, rowFor, setParent, submapsOf } from './map-page.js';
 import { countTraits, nameOf, rangeName } from './naming.js';
 import { addRows, type Listed, listedIn, removeRows } from './rows.js';
@@ -92,35 +92,19 @@ export class Cartographer {
     this.draw(path, groups, rows);
   }
 
-  /** Puts some of the maps that a map lists under new ones, until it lists few enough. */
+  /** Puts some of the maps that a map lists under others, until it lists few enough. */
   regroup(path: string): void {
     const { draft } = this;
     for (;;) {
       const listed = submapsOf(draft.knowledge, draft.note(path));
       const excess = listed.length - draft.vault.rules.thresholds.map_regroup;
       if (excess <= 0) return;
-      const rows = this.lowest(
-        listed.filter(({ page }) => this.mayReshape(page.path)),
-        excess,
-      );
-      const samples = new Map(rows.map((row) => [row, this.sample(row.page.path).map(this.traitsOf)]));
-      const pagesOf = (row: Listed): Traits[] => samples.get(row) ?? [];
-      const { map_regroup: most } = draft.vault.rules.thresholds;
-      const alike = groupsOf(rows, (row) => mergedTraits(pagesOf(row)), most).filter((group) => group.length > 1);
-      const isUseful = alike.length > 0 && (alike[0]?.length ?? 0) < listed.length;
-      const groups: Group<Listed>[] = isUseful ? alike.map((items) => ({ items })) : this.ranges(rows, most, 2);
-      if (groups.length === 0 || groups[0]?.items.length === listed.length) return;
-      const counts = countTraits(rows.flatMap(pagesOf));
-      removeRows(
-        draft,
-        path,
-        groups.flatMap(({ items }) => items),
-      );
-      const made = groups.map(({ items, isRange }) => {
-        const title = isRange ? this.range(items) : this.name(items.flatMap(pagesOf), counts, path);
-        return this.gather(createMap(draft, title, path, 'builtin'), items, path);
-      });
-      addRows(draft, path, 'topicMaps', made);
+      const movable = listed.filter(({ page }) => this.mayReshape(page.path));
+      if (
+        !this.joinBranches(path, movable, excess) &&
+        !this.branchOut(path, this.lowest(movable, excess), listed.length)
+      )
+        return;
     }
   }
 
@@ -134,6 +118,56 @@ export class Cartographer {
     const own = listedIn(knowledge, map, 'notes').filter(({ page }) => isMappable(knowledge, page));
     const share = Math.ceil(most / (below.length + Number(own.length > 0)));
     return [...own.slice(0, share), ...below.flatMap(({ page }) => this.sample(page.path, share, seen))];
+  }
+
+  private pagesBelow({ page }: Entry): Traits[] {
+    return this.sample(page.path).map(this.traitsOf);
+  }
+
+  /** Moves the newest maps of pages under a neighbouring map of maps that is like them. Returns whether any moved. */
+  private joinBranches(path: string, rows: Listed[], excess: number): boolean {
+    const { draft } = this;
+    const below = rows.map(({ page }) => submapsOf(draft.knowledge, draft.note(page.path)).length);
+    if (below.every((count) => count === 0)) return false;
+    const closest = closestItems(rows.map((row) => mergedTraits(this.pagesBelow(row))));
+    const moves = rows
+      .flatMap((row, index) => {
+        const branch = rows[closest[index]?.find(([other]) => below[other])?.[0] ?? -1];
+        return below[index] === 0 && branch ? [{ row, into: branch.page.path }] : [];
+      })
+      .slice(-excess);
+    removeRows(
+      draft,
+      path,
+      moves.map(({ row }) => row),
+    );
+    for (const { row, into } of moves) this.gather(into, [row], path);
+    return moves.length > 0;
+  }
+
+  /** Puts maps that are alike, or else neighbours in the alphabet, under new ones. Returns whether it made any. */
+  private branchOut(path: string, rows: Listed[], listed: number): boolean {
+    const { draft } = this;
+    const { map_regroup: most } = draft.vault.rules.thresholds;
+    const samples = new Map(rows.map((row) => [row, this.pagesBelow(row)]));
+    const pagesOf = (row: Listed): Traits[] => samples.get(row) ?? [];
+    const alike = groupsOf(rows, (row) => mergedTraits(pagesOf(row)), most).filter(
+      ({ length }) => length > 1 && length < listed,
+    );
+    const groups: Group<Listed>[] = alike.length > 0 ? alike.map((items) => ({ items })) : this.ranges(rows, most, 2);
+    if (groups.length === 0 || groups[0]?.items.length === listed) return false;
+    const counts = countTraits(rows.flatMap(pagesOf));
+    removeRows(
+      draft,
+      path,
+      groups.flatMap(({ items }) => items),
+    );
+    const made = groups.map(({ items, isRange }) => {
+      const title = isRange ? this.range(items) : this.name(items.flatMap(pagesOf), counts, path);
+      return this.gather(createMap(draft, title, path, 'builtin'), items, path);
+    });
+    addRows(draft, path, 'topicMaps', made);
+    return true;
   }
 
   private name(members: Traits[], around: Map<string, number>, parent: string): string {
@@ -177,7 +211,7 @@ export class Cartographer {
   /** The maps with the fewest levels below them. Regrouping those first keeps old maps from sinking ever deeper. */
   private lowest(rows: Listed[], excess: number): Listed[] {
     const heights = rows.map(({ page }) => this.height(page.path));
-    const limit = heights.toSorted((a, b) => a - b)[Math.max(excess * 2, LEAST_REGROUPED) - 1];
+    const limit = heights.toSorted((a, b) => a - b)[Math.max(excess + 1, LEAST_REGROUPED) - 1];
     return rows.filter((_, index) => limit === undefined || (heights[index] as number) <= limit);
   }
 

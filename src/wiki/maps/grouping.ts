@@ -14,6 +14,7 @@ const NEIGHBOURS = 8;
 const LEAST_LIKENESS = 0.04;
 /** Where there are too many groups, a fainter likeness is enough to join two, but not a lone page to one. */
 const FAINT_LIKENESS = 0.008;
+const COARSE_RESOLUTION = 0.7;
 const JOINING_ROUNDS = 10;
 
 /** For each item, the others that are most like it, the closest first. A rare trait counts for more. */
@@ -46,15 +47,23 @@ export function closestItems(items: Traits[], least = LEAST_LIKENESS): Likeness[
   });
 }
 
-function communitiesOf(items: Traits[]): number[][] {
+function countShared(groups: number[][]): number {
+  return groups.filter((group) => group.length > 1).length;
+}
+
+function likenessGraph(items: Traits[]): UndirectedGraph {
   const graph = new UndirectedGraph();
   for (const index of items.keys()) graph.addNode(index);
   for (const [index, closest] of closestItems(items).entries()) {
     for (const [other, weight] of closest) graph.mergeEdge(index, other, { weight });
   }
-  const communities = louvain(graph, { randomWalk: false });
+  return graph;
+}
+
+function communitiesOf(graph: UndirectedGraph, resolution: number): number[][] {
+  const communities = louvain(graph, { resolution, randomWalk: false });
   const members = new Map<number | undefined, number[]>();
-  for (const index of items.keys()) {
+  for (let index = 0; index < graph.order; index++) {
     const group = members.get(communities[index]) ?? [];
     members.set(communities[index], group);
     group.push(index);
@@ -69,7 +78,7 @@ function joinSmaller(items: Traits[], groups: number[][], most: number): number[
   const joined = groups.map((group) => [...group]);
   const grown = new Set<number>();
   const fairSize = items.length / most;
-  for (let index = groups.length - 1; index >= Math.max(most, groups.length / 3); index--) {
+  for (let index = groups.length - 1; index >= Math.max(most, countShared(groups) / 3); index--) {
     const draw = ([other, cosine]: Likeness): number => cosine / (1 + (joined[other]?.length ?? 0) / fairSize);
     const least = groups[index]?.length === 1 ? LEAST_LIKENESS : 0;
     const [[into] = []] = (closest[index] ?? [])
@@ -89,8 +98,11 @@ function joinSmaller(items: Traits[], groups: number[][], most: number): number[
  */
 export function groupsOf<Item>(items: Item[], traitsOf: (item: Item) => Traits, most: number): Item[][] {
   const traits = items.map(traitsOf);
-  let groups = communitiesOf(traits);
-  for (let round = 0; round < JOINING_ROUNDS && groups.filter((group) => group.length > 1).length > most; round++) {
+  const graph = likenessGraph(traits);
+  let groups = communitiesOf(graph, 1);
+  const coarser = countShared(groups) > most ? communitiesOf(graph, COARSE_RESOLUTION) : [];
+  if (countShared(coarser) > 1) groups = coarser;
+  for (let round = 0; round < JOINING_ROUNDS && countShared(groups) > most; round++) {
     const count = groups.length;
     groups = joinSmaller(traits, groups, most);
     if (groups.length === count) break;

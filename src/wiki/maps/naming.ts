@@ -108,5 +108,5 @@ export function nameOf(members: Traits[], around: Map<string, number>, language:
 
 /** The name of an alphabetical run of pages that have nothing else in common. */
 export function rangeName(titles: string[]): string {
-  return [titles[0], titles.at(-1)].map((title) => shorten(title ?? '', LABEL_LENGTH)).join(' – ');
+  return [titles[0], titles.at(-1)].map((title) => shorten(title?.split(/, | – /)[0] ?? '', LABEL_LENGTH)).join(' – ');
 }
