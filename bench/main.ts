@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchFormats } from './formats.js';
+import { benchHooks } from './hooks.js';
 import { benchIngest } from './ingest.js';
 import { benchQuality } from './quality.js';
 import { type Row, table } from './rows.js';
@@ -20,6 +21,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   quality: () => benchQuality(data, Number(values['peer-questions'])),
   speed: () => benchSpeed(data),
   ingest: () => benchIngest(data),
+  hooks: () => benchHooks(data),
   formats: benchFormats,
   scale: () => benchScale(data),
 };

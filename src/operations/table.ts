@@ -19,6 +19,7 @@ export const OPERATIONS = {
 
   history: () => import('./history.js'),
   undo: () => import('./undo.js'),
+  hook: () => import('./hook.js'),
   'print-config': () => import('./print-config.js'),
   rename: () => import('./rename.js'),
   merge: () => import('./merge.js'),
