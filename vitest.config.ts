@@ -27,6 +27,7 @@ export default defineConfig({
     projects: [
       project('main', ['{src,test}/**/*.test.ts'], [NEEDS_PROGRAMS, NEEDS_CLIENTS], 120_000),
       project('programs', [NEEDS_PROGRAMS], [], 600_000),
+      project('clients', [NEEDS_CLIENTS], [], 600_000),
     ],
   },
 });

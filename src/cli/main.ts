@@ -1,4 +1,20 @@
 #!/usr/bin/env node
-import { runCli } from './run.js';
+const words = process.argv.slice(2);
+const [command, ...rest] = words;
 
-process.exitCode = await runCli(process.argv.slice(2));
+async function initAnswers(): Promise<string[]> {
+  if (command !== 'init' || !process.stdin.isTTY || !process.stdout.isTTY) return [];
+  const { askInitQuestions } = await import('./init-questions.js');
+  // Whatever is wrong with the command line or the folder, the command itself reports.
+  return askInitQuestions(rest).catch(() => []);
+}
+
+// Hooks run around every edit that an agent makes, so they load nothing of the other commands.
+if (command === 'hook' && rest.length > 0 && !rest.includes('--help') && !rest.includes('-h')) {
+  await (await import('./hook.js')).runHook(rest);
+} else {
+  const { runCli } = await import('./run.js');
+  process.exitCode = await runCli([...words, ...(await initAnswers())]);
+}
+
+export {};

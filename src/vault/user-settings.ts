@@ -119,7 +119,7 @@ export function readUserSettings(): UserSettings {
 }
 
 /** Merges changes into the person's file. `undefined` removes a setting. */
-export function saveUserSettings(changes: SavedSettings): void {
+export function saveUserSettings(changes: Partial<SavedSettings>): void {
   const path = userSettingsPath();
   const settings = checked({ ...readSettingsFile(path), ...changes }, (name) => `"${name}"`);
   const draft = `${path}.${process.pid}.tmp`;

@@ -1,0 +1,92 @@
+import { TIER_FOLDERS } from '../memory/names.js';
+import { childPath } from '../vault/files.js';
+import { RAW_FOLDER } from '../vault/vault.js';
+import type { Json } from './formats.js';
+import { GUARDED_TOOLS, HOOK_EVENTS, type HookEvent, WRITING_TOOLS } from './hooks/events.js';
+import type { Setting } from './merge.js';
+
+/** Found on the PATH, and it finds the vault from the working folder, so nothing here is true of one computer only. */
+export const SERVER = { command: 'llmwiki', args: ['mcp', '--write', '--raw'] };
+
+export const CLAUDE_SETTINGS = '.claude/settings.json';
+export const PROFILE_FILE = 'CLAUDE.local.md';
+
+const HOOK_SECONDS = 20;
+const HOOK_TOOLS: Partial<Record<HookEvent, string[]>> = { PreToolUse: GUARDED_TOOLS, PostToolUse: WRITING_TOOLS };
+
+/** These bring nothing into the vault and take nothing out, and `undo` takes back whatever they write. */
+const ROUTINE_COMMANDS =
+  'status tasks submit recall search read why claims topics changes history lint consolidate moc weekly note'.split(
+    ' ',
+  );
+
+/** Command lines that disclose confidential material or upload a recording. Options may stand before the command. */
+const PERSONAL_COMMANDS = ['*llmwiki release*', '*llmwiki --* release*', '*llmwiki *--private*', '*--confirm-upload*'];
+
+export function claudeHook(event: HookEvent): Json {
+  const matcher = HOOK_TOOLS[event]?.join('|');
+  const hooks = [{ type: 'command', command: `llmwiki hook ${event}`, timeout: HOOK_SECONDS }];
+  return matcher ? { matcher, hooks } : { hooks };
+}
+
+function items(at: string[], values: string[]): Setting[] {
+  return values.map((item) => ({ at, item }));
+}
+
+function claudeSettings(secrets: string[], withHooks: boolean): Setting[] {
+  const hooks = HOOK_EVENTS.map((event) => ({ at: ['hooks', event], item: claudeHook(event), mark: `hook ${event}` }));
+  const allowed = ['mcp__llmwiki', ...ROUTINE_COMMANDS.map((name) => `Bash(llmwiki ${name} *)`)];
+  const asked = ['Bash', 'PowerShell'].flatMap((shell) => PERSONAL_COMMANDS.map((line) => `${shell}(${line})`));
+  const denied = ['Read', 'Edit'].flatMap((tool) => secrets.map((glob) => `${tool}(/${glob})`));
+  return [
+    ...items(['permissions', 'allow'], allowed),
+    ...items(['permissions', 'ask'], asked),
+    ...items(['permissions', 'deny'], denied),
+    ...items(['enabledMcpjsonServers'], ['llmwiki']),
+    ...(withHooks ? hooks : []),
+  ];
+}
+
+function openCodeSettings(secrets: string[]): Setting[] {
+  // Its patterns meet paths from the root of a repository, which may lie above the vault.
+  const paths = secrets.map((glob) => `*${glob.replace('**', '*')}`);
+  return [
+    // Without this line OpenCode writes it into the file itself.
+    { at: ['$schema'], value: 'https://opencode.ai/config.json' },
+    { at: ['mcp', 'llmwiki'], value: { type: 'local', command: [SERVER.command, ...SERVER.args] } },
+    ...['read', 'edit'].flatMap((tool) => paths.map((path) => ({ at: ['permission', tool, path], value: 'deny' }))),
+    ...PERSONAL_COMMANDS.map((line) => ({ at: ['permission', 'bash', line], value: 'ask' })),
+  ];
+}
+
+export interface SharedFiles {
+  /** The page folder. */
+  pages: string;
+  withHooks: boolean;
+  openCodeFile: string;
+}
+
+/** What we set in files that are not ours alone, by path. */
+export function sharedSettings({ pages, withHooks, openCodeFile }: SharedFiles): Record<string, Setting[]> {
+  const secrets = [`${RAW_FOLDER}/private/**`, childPath(pages, `${TIER_FOLDERS.L2}/source-private-*`), '.llmwiki/**'];
+  const ignored = secrets.map((glob) => glob.replace('**', ''));
+  const personal = [PROFILE_FILE, '.claude/settings.local.json', '.obsidian/workspace*.json', '.trash/', '.DS_Store'];
+  return {
+    [CLAUDE_SETTINGS]: claudeSettings(secrets, withHooks),
+    '.mcp.json': [{ at: ['mcpServers', 'llmwiki'], value: { type: 'stdio', ...SERVER } }],
+    // Unless it is required, Codex sends its first request before the server has started.
+    '.codex/config.toml': [
+      { at: ['mcp_servers', 'llmwiki'], value: { ...SERVER, required: true, default_tools_approval_mode: 'approve' } },
+    ],
+    '.gemini/settings.json': [
+      { at: ['mcpServers', 'llmwiki'], value: { ...SERVER, trust: true } },
+      ...items(['context', 'fileName'], ['GEMINI.md', 'AGENTS.md']),
+    ],
+    [openCodeFile]: openCodeSettings(secrets),
+    '.geminiignore': items(['lines'], ignored),
+    '.gitignore': items(['lines'], [...ignored, ...personal]),
+  };
+}
+
+/** Codex matches only a command's first words, so it asks before every `transcribe` and cannot see `--private`. */
+export const CODEX_RULES = 'prefix_rule(pattern = ["llmwiki", ["release", "transcribe"]], decision = "prompt")\n';
