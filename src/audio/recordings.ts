@@ -2,11 +2,15 @@ import { foldPath } from '../markdown/fingerprint.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, fileName } from '../memory/names.js';
-import { linkTarget } from '../memory/note.js';
+import { isPrivatePath, linkTarget } from '../memory/note.js';
 import { restingReason, sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 
 const RECORDING = /\.(?:3gp|aac|aiff?|amr|avi|caf|flac|m4[av]|mk[av]|mov|mp[34]|mpga|og[agv]|opus|wav|webm|wm[av])$/i;
+
+/** Below `raw/`, or below `raw/private/`. */
+export const MINUTES_FOLDER = 'meetings';
+export const TRANSCRIPT_FOLDER = `${MINUTES_FOLDER}/transcripts`;
 
 /** A meeting on its way from recording to minutes. */
 export interface RecordingStatus {
@@ -39,7 +43,7 @@ export function filesIn(knowledge: Knowledge, file: FileInfo, key: string): File
 }
 
 export function isTranscript(file: FileInfo): boolean {
-  return restingReason(file) === 'transcript' && file.hash !== undefined && !file.problem;
+  return restingReason(file) === 'transcript' && file.hash !== undefined;
 }
 
 /** Every meeting in the vault, confidential or not, in path order. */
@@ -67,19 +71,20 @@ export function listMeetings(knowledge: Knowledge): RecordingStatus[] {
   ].sort((a, b) => compareText(a.path, b.path));
 }
 
-/** A mark on the recording, its transcript or its minutes covers all three. */
-export function isConfidentialMeeting(knowledge: Knowledge, { path, transcript, minutes }: RecordingStatus): boolean {
-  return [path, transcript, minutes].some((part) => part !== undefined && knowledge.isConfidential({ path: part }));
+/** The files of confidential meetings. A mark on one recording, the transcript or the minutes covers them all. */
+export function confidentialParts(knowledge: Knowledge, meetings: RecordingStatus[]): Set<string> {
+  const partsOf = ({ path, transcript, minutes }: RecordingStatus): string[] =>
+    [path, transcript ?? [], minutes ?? []].flat();
+  const isMarked = (path: string): boolean =>
+    knowledge.isConfidential({ path }) || isPrivatePath(knowledge.library.info(path)?.original ?? '');
+  const marked = new Set(meetings.filter((meeting) => partsOf(meeting).some(isMarked)).flatMap(partsOf));
+  // Several recordings can share one transcript.
+  return new Set(meetings.filter((meeting) => partsOf(meeting).some((path) => marked.has(path))).flatMap(partsOf));
 }
 
 /** The meetings that a reader may know of, each `new`, `transcribed` or `done`. */
 export function recordingStates({ knowledge, audience }: Reader): RecordingStatus[] {
   const meetings = listMeetings(knowledge);
-  // Several recordings can be one meeting, and a mark on any of them covers the transcript that they share.
-  const secret = new Set(
-    meetings
-      .filter((meeting) => isConfidentialMeeting(knowledge, meeting))
-      .map((meeting) => meeting.transcript ?? meeting.path),
-  );
-  return meetings.filter((meeting) => audience.private || !secret.has(meeting.transcript ?? meeting.path));
+  const secret = confidentialParts(knowledge, audience.private ? [] : meetings);
+  return meetings.filter(({ path }) => !secret.has(path));
 }

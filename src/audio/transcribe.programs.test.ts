@@ -91,9 +91,9 @@ describe('cutting and joining', () => {
     useStandIn('whisper-cli', HEARS_BEEPS);
     const recording = makeRecording('cut.flac', 'sine=d=60');
     truncateSync(recording, statSync(recording).size >> 1);
-    const messages: string[] = [];
-    await run([recording], { progress: (message) => void messages.push(message) });
-    expect(messages.at(-1)).toMatch(/cut\.flac may be damaged: its sound ends at 00:\d\d of 01:00/);
+    expect((await run([recording])).warnings[0]).toMatch(
+      /cut\.flac may be damaged: its sound ends at 00:\d\d of 01:00/,
+    );
   });
 
   it('names a bad file before it works on a good one', async () => {
@@ -135,6 +135,7 @@ describe('OpenAI', () => {
       model: 'gpt-transcribe',
       language: 'ko',
       durationMinutes: 2.2,
+      warnings: [],
     });
     const request = server.requests[0] as MockRequest;
     expect(request).toMatchObject({

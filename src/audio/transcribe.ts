@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, isAbsolute, join } from 'node:path';
 import { WikiError } from '../errors.js';
+import { clock } from '../sources/timed-text.js';
 import { asWav, cutAtPauses, secondsOf } from './chunks.js';
 import type { Engine, Speech } from './engine.js';
 import { decode, probe, type Recording } from './ffmpeg.js';
 import { localEngine } from './local.js';
-import { clock, paragraphsOf } from './paragraphs.js';
+import { paragraphsOf } from './paragraphs.js';
 
 export type TranscriptionBackend = 'local' | 'openai';
 
@@ -34,6 +35,7 @@ export interface Transcript {
   /** As given, else as heard in most chunks, else `unknown`. */
   language: string;
   durationMinutes: number;
+  warnings: string[];
 }
 
 const SHORTEST_CHUNK_MINUTES = 0.05;
@@ -47,15 +49,26 @@ function languageCode(language = 'auto'): string | undefined {
   return code;
 }
 
-async function chooseEngine({ backend, model, confidential, confirmUpload }: TranscribeOptions): Promise<Engine> {
-  if (backend !== 'openai') return localEngine(model);
+/** Refuses an upload that is not allowed. */
+export function checkConsent({
+  backend,
+  confidential,
+  confirmUpload,
+}: Pick<TranscribeOptions, 'backend' | 'confidential' | 'confirmUpload'>): void {
+  if (backend !== 'openai') return;
   if (confidential)
     throw new WikiError('refused', 'A confidential recording is never uploaded.', 'Use --backend local.');
   if (!confirmUpload) {
     const hint = 'If the person who owns it agrees, add --confirm-upload. Otherwise use --backend local.';
     throw new WikiError('refused', 'This would upload the recording to OpenAI.', hint);
   }
-  return (await import('./openai.js')).openaiEngine(model);
+}
+
+async function chooseEngine(options: TranscribeOptions): Promise<Engine> {
+  checkConsent(options);
+  return options.backend === 'openai'
+    ? (await import('./openai.js')).openaiEngine(options.model)
+    : localEngine(options.model);
 }
 
 function chunkSeconds({ chunkMinutes, progress }: TranscribeOptions, engine: Engine): number {
@@ -107,6 +120,7 @@ export async function transcribe(given: TranscribeOptions): Promise<Transcript> 
 
   const paragraphs: string[] = [];
   const languages: string[] = [];
+  const warnings: string[] = [];
   let elapsed = 0;
   for (const recording of recordings) {
     const name = basename(recording.path);
@@ -116,12 +130,14 @@ export async function transcribe(given: TranscribeOptions): Promise<Transcript> 
       progress(`Transcribing ${name}: ${clock(elapsed)}${total > elapsed ? ` of ${clock(total)}` : ''}`);
       const { segments, language } = await recogniseOnce(engine, samples, elapsed, options);
       const heard = paragraphsOf(segments, elapsed);
-      paragraphs.push(...heard);
-      if (language && heard.length > 0) languages.push(language);
+      if (heard) paragraphs.push(heard);
+      if (heard && language) languages.push(language);
       elapsed += secondsOf(samples);
     }
     if (elapsed - start + 1 < recording.seconds * EXPECTED_SHARE) {
-      progress(`${name} may be damaged: its sound ends at ${clock(elapsed - start)} of ${clock(recording.seconds)}`);
+      warnings.push(
+        `${name} may be damaged: its sound ends at ${clock(elapsed - start)} of ${clock(recording.seconds)}.`,
+      );
     }
   }
   return {
@@ -131,5 +147,6 @@ export async function transcribe(given: TranscribeOptions): Promise<Transcript> 
     model: isAbsolute(engine.model) ? basename(engine.model) : engine.model,
     language: options.language ?? commonest(languages) ?? 'unknown',
     durationMinutes: Math.round(elapsed / 6) / 10,
+    warnings,
   };
 }

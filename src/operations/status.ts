@@ -1,7 +1,14 @@
+import { isRecording, type RecordingStatus, recordingStates } from '../audio/recordings.js';
+import { KEYS } from '../memory/library.js';
 import { isConflictCopy, type Tier, tierOf } from '../memory/names.js';
+import { isPrivatePath } from '../memory/note.js';
 import type { Reader } from '../search/reader.js';
+import { surveyOriginals } from '../sources/originals.js';
+import { readVaultText } from '../vault/files.js';
+import { REVIEW_FILE } from '../vault/vault.js';
 import { hasOpaqueName } from '../wiki/confidential.js';
-import { isWaiting, listSources, orphanedPages, whyUnreadable } from '../wiki/sources.js';
+import { isWaiting, listSources, orphanedPages, type Source, whyUnreadable } from '../wiki/sources.js';
+import { openNotes } from '../wiki/working-notes.js';
 import { readAs } from './find.js';
 import { counted, firstLines, reading } from './operation.js';
 
@@ -13,44 +20,106 @@ export interface RawStatus {
   note?: string;
 }
 
+export interface Due {
+  /** The sources, transcripts or pages that may need a task of each kind. `tasks` gives the exact list. */
+  tasks: Record<'extract' | 'minutes' | 'match' | 'explain', number>;
+  /** Open items in the review file. */
+  review: number;
+  /** L1 notes that no session has taken in. */
+  notes: number;
+}
+
 export interface Status {
   pages: Record<Tier, number>;
   raw: RawStatus[];
+  recordings: RecordingStatus[];
+  due: Due;
   /** Sync-conflict copies, which are never evidence. */
   conflicts: string[];
   /** Pages that cannot be read. */
   unreadable: { path: string; reason: string }[];
 }
 
-export function statusOf(reader: Reader): Status {
+function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
   const { knowledge, index } = reader;
-  const all = index.list('page');
-  const pages: Status['pages'] = { L1: 0, L2: 0, L3: 0, L4: 0, maps: 0 };
-  for (const page of all) pages[tierOf(page.type)]++;
-  const sources = listSources(knowledge).filter(({ raw }) => !reader.isWithheld(raw));
+  const originals = surveyOriginals(knowledge, index.vault.root);
+  const [dropped, changed] = [new Set(originals.dropped), new Set(originals.changed)];
+  const outdated = new Set(
+    originals.conversions.filter(({ original = '' }) => changed.has(original)).map(({ path }) => path),
+  );
   const present = sources
-    .filter((source) => isWaiting(source) || source.state === 'done')
+    .filter((source) => (isWaiting(source) || source.state === 'done') && !isRecording(source.raw.path))
     .map(({ raw, state, page, as }): RawStatus => {
-      const isExposed = page && knowledge.isConfidential(raw) && !hasOpaqueName(page);
-      if (isExposed)
-        return {
-          path: raw.path,
-          state: 'stale',
-          slug: page.slug,
-          note: 'now confidential; `ingest` withdraws what it added',
-        };
-      return { path: raw.path, state, slug: page?.slug, note: whyUnreadable(raw) ?? as };
+      const known = { path: raw.path, state, slug: page?.slug };
+      if (page && knowledge.isConfidential(raw) && !hasOpaqueName(page)) {
+        return { ...known, state: 'stale', note: 'now confidential; `ingest` withdraws what it added' };
+      }
+      if (outdated.has(raw.path)) return { ...known, state: page ? 'stale' : state, note: 'its original changed' };
+      return { ...known, note: dropped.has(raw.path) ? 'not converted yet' : (whyUnreadable(raw) ?? as) };
     });
   const missing = orphanedPages(knowledge)
     .filter((page) => !reader.isWithheld(page))
     .map((page): RawStatus => ({ path: page.raw as string, state: 'missing', slug: page.slug }));
+  return [...present, ...missing];
+}
+
+function dueOf(reader: Reader, raw: RawStatus[], recordings: RecordingStatus[]): Due {
+  const { knowledge, index } = reader;
+  const flagged = (flag: 'unmatched' | 'unexplained'): number =>
+    index.lookup(KEYS.flag(flag)).filter((page) => !knowledge.isConfidential(page)).length;
+  return {
+    tasks: {
+      extract: raw.filter(({ state }) => state === 'pending' || state === 'stale').length,
+      minutes: new Set(recordings.filter(({ state }) => state === 'transcribed').map(({ transcript }) => transcript))
+        .size,
+      match: flagged('unmatched'),
+      explain: flagged('unexplained'),
+    },
+    review: readVaultText(index.vault.root, REVIEW_FILE)?.match(/^[-*+] \[ \] +\S/gm)?.length ?? 0,
+    notes: openNotes(knowledge).length,
+  };
+}
+
+export function statusOf(reader: Reader): Status {
+  const { knowledge, index, audience } = reader;
+  const all = index.list('page').filter((page) => audience.private || !page.confidential);
+  const pages: Status['pages'] = { L1: 0, L2: 0, L3: 0, L4: 0, maps: 0 };
+  for (const page of all) pages[tierOf(page.type)]++;
+  const sources = listSources(knowledge).filter(
+    ({ raw }) => !reader.isWithheld(raw) && (audience.private || !isPrivatePath(raw.original ?? '')),
+  );
+  const raw = rawStatuses(reader, sources);
+  const recordings = recordingStates(reader);
   const visible = all.filter((page) => (page.problem || isConflictCopy(page.path)) && !reader.isWithheld(page));
   return {
     pages,
-    raw: [...present, ...missing],
-    conflicts: [...sources.map(({ raw }) => raw), ...visible].map(({ path }) => path).filter(isConflictCopy),
+    raw,
+    recordings,
+    due: dueOf(reader, raw, recordings),
+    conflicts: [...sources.map((source) => source.raw), ...visible].map(({ path }) => path).filter(isConflictCopy),
     unreadable: visible.flatMap(({ path, problem }) => (problem ? [{ path, reason: problem }] : [])),
   };
+}
+
+function recordingLines(recordings: RecordingStatus[]): string[] {
+  const open = recordings.filter(({ state }) => state !== 'done');
+  if (recordings.length === 0) return [];
+  return [
+    `${counted(recordings.length - open.length, 'meeting')} done`,
+    ...firstLines(open.map(({ path, state }) => `  ${state.padEnd(11)} ${path}`)),
+  ];
+}
+
+function nextLines({ due: { tasks, review, notes }, recordings }: Status): string[] {
+  const steps: [count: number, noun: string, step: string][] = [
+    [recordings.filter(({ state }) => state === 'new').length, 'new recording', 'llmwiki transcribe'],
+    [tasks.minutes, 'transcript', 'llmwiki minutes'],
+    [tasks.extract, 'source', 'llmwiki ingest'],
+    [tasks.match + tasks.explain, 'page', 'llmwiki consolidate, with a model or an agent'],
+    [review, 'open item', 'llmwiki review'],
+    [notes, 'L1 note', 'llmwiki session close'],
+  ];
+  return steps.filter(([count]) => count > 0).map(([count, noun, step]) => `Next: ${step} (${counted(count, noun)})`);
 }
 
 export default reading({
@@ -59,9 +128,9 @@ export default reading({
   examples: ['status'],
   input: {},
   run: (_, context) => readAs(context, { private: true }, statusOf),
-  text({ pages, raw, conflicts, unreadable }) {
+  text(status) {
+    const { pages, raw, conflicts, unreadable } = status;
     const open = raw.filter(({ state }) => state !== 'done');
-    const waits = open.some(({ state }) => state !== 'missing');
     return [
       `Pages: ${Object.entries(pages)
         .map(([tier, count]) => `${tier} ${count}`)
@@ -70,7 +139,8 @@ export default reading({
       ...firstLines(open.map(({ path, state, note }) => `  ${state.padEnd(8)} ${path}${note ? ` (${note})` : ''}`)),
       ...firstLines(conflicts.map((path) => `  conflict ${path} (merge it into its original, then delete it)`)),
       ...firstLines(unreadable.map(({ path, reason }) => `  unread   ${path} (${reason})`)),
-      ...(waits ? ['Next: llmwiki ingest'] : []),
+      ...recordingLines(status.recordings),
+      ...nextLines(status),
       ...(open.some(({ state }) => state === 'missing')
         ? ['A missing source keeps its claims until you put it back or `llmwiki retract` it.']
         : []),

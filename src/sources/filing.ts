@@ -189,7 +189,7 @@ function followOriginal(draft: Draft, path: string, original: string): void {
     const links = page.links.filter((link) => link.target === old);
     draft.splice(
       page,
-      links.map((link) => retarget(page, link, original, original)),
+      links.map((link) => retarget(page, link, original)),
     );
   }
   draft.setProperties(path, { original: fileLink(original, '') });

@@ -1,9 +1,11 @@
-import { execFile } from 'node:child_process';
-import { systemCode, WikiError } from '../errors.js';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { WikiError } from '../errors.js';
 import { escapeParagraph } from '../markdown/inline.js';
+import { inScratchFolder, type Program, run } from '../vault/programs.js';
 import { joinBlocks } from './compose.js';
 import { counted, damaged } from './converted.js';
-import { MAX_TEXT_BYTES, OCR_SECONDS } from './limits.js';
+import { OCR_SECONDS } from './limits.js';
 import { lineJoiner } from './line-joining.js';
 import { pictureType } from './picture-type.js';
 
@@ -15,27 +17,25 @@ export interface Recognized {
 
 export type Ocr = (picture: Uint8Array) => Promise<Recognized>;
 
+const TESSERACT: Program = { command: 'tesseract', howToGet: 'Install tesseract to read scans and pictures.' };
+const PICTURE_FILE = 'picture';
 const USUAL_LANGUAGES = ['eng', 'kor'];
 /** Out of 100. A line with most of its words below it is usually the texture of a photograph. */
 const LEAST_CONFIDENCE = 70;
 const TSV_COLUMNS = 12;
 const WORD_LEVEL = '5';
 
-function tesseract(args: string[], input?: Uint8Array): Promise<string> {
-  // Tesseract's threads slow it down many times over on a busy machine.
-  const env = { ...process.env, OMP_THREAD_LIMIT: '1' };
-  return new Promise((resolve, reject) => {
-    const options = { env, timeout: OCR_SECONDS * 1000, maxBuffer: MAX_TEXT_BYTES };
-    const run = execFile('tesseract', args, options, (error, stdout, stderr) => {
-      if (!error) resolve(stdout);
-      else if (systemCode(error) === 'ENOENT') reject(error);
-      else if (error.killed)
-        reject(new WikiError('limit', `OCR took more than ${OCR_SECONDS} seconds for one picture.`));
-      else reject(damaged(`tesseract says "${stderr.trim().split('\n')[0]}"`));
-    });
-    // A program that quits early closes the pipe, and its exit status says why.
-    run.stdin?.on('error', () => {}).end(input);
+async function tesseract(args: string[], picture?: Uint8Array): Promise<string> {
+  const signal = AbortSignal.timeout(OCR_SECONDS * 1000);
+  const { failed, stdout, complaint } = await inScratchFolder(async (cwd) => {
+    if (picture) await writeFile(join(cwd, PICTURE_FILE), picture);
+    // Tesseract's threads slow it down many times over on a busy machine.
+    return run(TESSERACT, args, { cwd, env: { OMP_THREAD_LIMIT: '1' }, signal });
+  }).catch((error: unknown) => {
+    throw signal.aborted ? new WikiError('limit', `OCR took more than ${OCR_SECONDS} seconds for one picture.`) : error;
   });
+  if (failed) throw damaged(`tesseract says "${complaint}"`);
+  return stdout;
 }
 
 /** The `tesseract` on PATH, if there is one. */
@@ -56,7 +56,10 @@ export async function findOcr(): Promise<Ocr | undefined> {
   }
   const recognize: (picture: Uint8Array, names: string) => Promise<Recognized> = async (picture, names) =>
     readOutput(
-      await tesseract(['stdin', 'stdout', '-l', names, '-c', 'preserve_interword_spaces=1', 'txt', 'tsv'], picture),
+      await tesseract(
+        [PICTURE_FILE, 'stdout', '-l', names, '-c', 'preserve_interword_spaces=1', 'txt', 'tsv'],
+        picture,
+      ),
     );
   return async (picture) => {
     // Tesseract takes any other input for a list of files and addresses to open.
@@ -83,13 +86,14 @@ function readOutput(output: string): Recognized {
     entry.confidences.push(Number(confidence));
     lines.set(key, entry);
   }
-  const join = lineJoiner(texts, false);
+  const joinLines = lineJoiner(texts, false);
   const paragraphs = new Map<string, string>();
   let unsureLines = 0;
   for (const [at, { paragraph, confidences }] of [...lines.values()].entries()) {
     const text = texts[at] ?? '';
     const isSure = confidences.filter((value) => value >= LEAST_CONFIDENCE).length * 2 >= confidences.length;
-    if (isSure && /[\p{L}\p{N}]{2}/u.test(text)) paragraphs.set(paragraph, join(paragraphs.get(paragraph) ?? '', text));
+    if (isSure && /[\p{L}\p{N}]{2}/u.test(text))
+      paragraphs.set(paragraph, joinLines(paragraphs.get(paragraph) ?? '', text));
     else unsureLines++;
   }
   return { markdown: joinBlocks([...paragraphs.values()].map(escapeParagraph)), unsureLines };
@@ -103,5 +107,5 @@ export function ocrNote(what: string, unsureLines: number): string {
 export function noTextLayer(hasOcr: boolean): WikiError {
   return hasOcr
     ? new WikiError('bad-input', 'It has no text layer, and OCR found no text in it.')
-    : new WikiError('missing-program', 'It has no text layer.', 'Install tesseract to read scans and pictures.');
+    : new WikiError('missing-program', 'It has no text layer.', TESSERACT.howToGet);
 }

@@ -34,10 +34,10 @@ export function isFree(draft: Draft, path: string): boolean {
 }
 
 /** The path itself, or the first that is free with a number after its name. */
-export function freePath(draft: Draft, path: string): string {
-  const { dir, name, ext } = posix.parse(path);
+export function freePath(draft: Draft, path: string, ending = posix.extname(path)): string {
+  const stem = path.slice(0, path.length - ending.length);
   let free = path;
-  for (let number = 2; !isFree(draft, free); number++) free = `${dir}/${name} ${number}${ext}`;
+  for (let number = 2; !isFree(draft, free); number++) free = `${stem} ${number}${ending}`;
   return free;
 }
 

@@ -3,6 +3,7 @@ import { WikiError } from '../errors.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { extract } from './extract.js';
+import { minutes } from './minutes.js';
 import { plainSchema } from './schema.js';
 import {
   type Applied,
@@ -19,6 +20,7 @@ import {
 // biome-ignore format: one kind a line
 export const TASK_KINDS: TaskKind[] = [
   extract,
+  minutes,
 ];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;
