@@ -62,7 +62,8 @@ function parseRequest(path: string, headers: IncomingHttpHeaders, bytes: Buffer)
     body,
     instructions: textOf(body.system ?? said('system') ?? said('developer')),
     input: textOf(said('user')),
-    schema: body.response_format?.json_schema?.schema ?? body.output_config?.format?.schema,
+    schema:
+      body.response_format?.json_schema?.schema ?? body.output_config?.format?.schema ?? body.tools?.[0]?.input_schema,
   };
 }
 

@@ -7,9 +7,11 @@ import {
   type Image,
   type Model,
   type ModelRequest,
+  stopsRun,
   type Tokens,
   tokensSpent,
 } from './models/model.js';
+import aboutPictures from './pictures.md';
 
 /** Instructions, schema, guide and hints, which every task carries beside its material. */
 const FIXED_TOKENS = 2000;
@@ -71,21 +73,28 @@ function record<Result>({ root, row, model, spending }: Consultation<Result>, to
   spending.inputTokens += tokens.inputTokens;
   spending.outputTokens += tokens.outputTokens;
   try {
-    appendToLedger(root, { ...row, model: model.name, tokens: totalTokens(tokens), ...call });
+    appendToLedger(root, { ...row, model: model.name, ...call });
   } catch (error) {
     spending.warnings.push(explain(error));
   }
+}
+
+/** A request that was turned down before the model read it, as one with pictures is by a model that cannot see. */
+function isRejection(error: unknown): boolean {
+  return !stopsRun(error) && totalTokens(tokensSpent(error)) === 0;
 }
 
 /** One call and its check. An answer that the checks refuse comes back with their message. */
 async function round<Result>(
   consultation: Consultation<Result>,
   repair: ModelRequest['repair'],
-): Promise<{ result: Result } | { repair: ModelRequest['repair'] }> {
+): Promise<{ result: Result } | { repair: ModelRequest['repair']; images?: Image[] }> {
   const { model, task, images, signal } = consultation;
   const started = Date.now();
   const finish = (tokens: Tokens, outcome: string, row?: LedgerRow): void =>
     record(consultation, tokens, {
+      // As in the harness, a token is counted in one of these two columns and never in both.
+      tokens: outcome ? 0 : totalTokens(tokens),
       wasted_tokens: outcome ? totalTokens(tokens) : 0,
       duration_s: Math.round((Date.now() - started) / 1000),
       notes: [task.kind, repair && 'repair', outcome].filter(Boolean).join(' '),
@@ -93,9 +102,18 @@ async function round<Result>(
     });
   let reply: Completion;
   try {
-    reply = await model.complete({ ...task, input: JSON.stringify(task.input), images, repair, signal });
+    const instructions = images?.length ? `${task.instructions}\n${aboutPictures}` : task.instructions;
+    reply = await model.complete({
+      instructions,
+      schema: task.schema,
+      input: JSON.stringify(task.input),
+      images,
+      repair,
+      signal,
+    });
   } catch (error) {
     finish(tokensSpent(error), signal.aborted ? 'interrupted' : 'failed');
+    if (images?.length && isRejection(error)) return round({ ...consultation, images: [] }, repair);
     throw error;
   }
   // A server that reports no usage must not slip past the caps.
@@ -107,13 +125,13 @@ async function round<Result>(
   } catch (error) {
     finish(tokens, 'refused');
     if (repair || !(error instanceof WikiError) || error.code !== 'bad-answer') throw error;
-    return { repair: { answer: reply.answer, problem: error.message } };
+    return { repair: { answer: reply.answer, problem: error.message }, images };
   }
 }
 
 /** Has a model answer a task, with one repair round after which the parts that still fail are dropped. */
 export async function consult<Result>(consultation: Consultation<Result>): Promise<Result> {
   let outcome = await round(consultation, undefined);
-  if ('repair' in outcome) outcome = await round(consultation, outcome.repair);
+  if ('repair' in outcome) outcome = await round({ ...consultation, images: outcome.images }, outcome.repair);
   return (outcome as { result: Result }).result;
 }

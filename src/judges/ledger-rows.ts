@@ -1,12 +1,19 @@
-import { slugify, slugOf, tierOf } from '../memory/names.js';
+import { fileName, slugify, tierOf } from '../memory/names.js';
 import type { Reader } from '../search/reader.js';
 import type { Applied } from '../tasks/task.js';
 import type { Draft } from '../wiki/draft.js';
 import type { LedgerRow } from './ledger.js';
 
-/** The ledger's name for what a task concerns. As in the harness, a source's has no prefix. */
+export const PRIVATE_NAME = 'private';
+
+/** As in the harness, the slug of a source's page without its prefix. */
+export function sourceName(path: string): string {
+  return slugify(fileName(path).replace(/\.(?:md|markdown|txt|text)$/i, '')).replace(/^source-/, '');
+}
+
+/** The ledger's name for what a task concerns. */
 export function ledgerName(reader: Reader, subject: string): string {
-  return reader.isWithheld({ path: subject }) ? 'private' : slugify(slugOf(subject)).replace(/^source-/, '');
+  return reader.isWithheld({ path: subject }) ? PRIVATE_NAME : sourceName(subject);
 }
 
 /** What an answer added, once its views are computed. Lines count once, when the whole source has landed. */

@@ -1,18 +1,18 @@
 import { explain, WikiError } from '../errors.js';
 import type { Audience, Reader } from '../search/reader.js';
-import { buildTask, parseAnswer } from '../tasks/kinds.js';
-import type { Applied, DueTask, Task, TaskKind, TaskOptions } from '../tasks/task.js';
+import { parseAnswer } from '../tasks/kinds.js';
+import type { Applied, DueTask, TaskKind, TaskOptions } from '../tasks/task.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Vault } from '../vault/vault.js';
 import type { Command } from '../wiki/command.js';
 import { Allowance } from './allowance.js';
-import { consult, estimateCall, materialTokensFor, noSpending, totalTokens } from './consult.js';
+import { type Assignment, assign, type Prepared, prepare, prepareAgain } from './assignment.js';
+import { consult, noSpending, totalTokens } from './consult.js';
 import { interruptible } from './interrupt.js';
 import type { LedgerRow } from './ledger.js';
-import { ledgerName, yieldOf } from './ledger-rows.js';
+import { yieldOf } from './ledger-rows.js';
 import { type Model, stopsRun } from './models/model.js';
-import { openModel } from './models/open.js';
-import type { JudgeRun } from './report.js';
+import { HIDDEN_SUBJECT, type JudgeRun, mayLearnPrivate } from './report.js';
 import { addNote, setAside } from './task-notes.js';
 
 export { type JudgeRun, judgeRunFailed, judgeRunLines } from './report.js';
@@ -37,31 +37,11 @@ export interface RunOptions extends TaskOptions {
   maxTokens?: number;
 }
 
-/** One kind of task, as one model gets it. */
-interface Assignment {
-  kind: TaskKind;
-  model: Model;
-  options: TaskOptions;
-}
-
-interface Prepared {
-  task: Task;
-  subject: string;
-  /** The caller may not learn the subject's name or anything said of it. */
-  isHidden: boolean;
-  ledgerName: string;
-}
-
-export const HIDDEN_SUBJECT = 'a confidential source';
 /** Errors that concern one answer. Any other would meet the next task too. */
 const FAULTS_OF_ONE_TASK = ['bad-answer', 'conflict', 'limit', 'bad-input', 'not-found'];
 
 /** A command may run the loop several times. Its cap, and a stop, hold for all of them. */
 const allowances = new WeakMap<Command, Allowance>();
-
-export function mayLearnPrivate({ isRemote, reach }: Pick<JudgeContext, 'isRemote' | 'reach'>): boolean {
-  return reach.private && !isRemote;
-}
 
 class Loop {
   readonly run: JudgeRun = { models: [], answered: [], failed: [], skipped: 0, ...noSpending() };
@@ -72,18 +52,15 @@ class Loop {
   constructor(
     private readonly context: JudgeContext,
     private readonly allowance: Allowance,
-    private readonly concurrency: number,
     private readonly signal: AbortSignal,
   ) {
     this.isSetAside = context.isUnattended ? setAside(context.vault.root) : (): boolean => false;
   }
 
-  async estimate({ kind, model, options }: Assignment): Promise<void> {
+  async estimate(assignment: Assignment): Promise<void> {
+    const { kind, model, options } = assignment;
     const costs = await this.context.read((reader) =>
-      kind.due(reader, options).flatMap((due) => {
-        const task = buildTask(reader, kind, due, options.focus);
-        return task ? totalTokens(estimateCall(task)) : [];
-      }),
+      kind.due(reader, options).flatMap((due) => prepare(reader, assignment, due)?.estimate ?? []),
     );
     const { tasks = 0, tokens = 0 } = this.run.estimate ?? {};
     this.run.estimate = { tasks: tasks + costs.length, tokens: costs.reduce((sum, cost) => sum + cost, tokens) };
@@ -105,7 +82,7 @@ class Loop {
           if (!(await this.take(assignment, task))) return;
         }
       };
-      const workers = Array.from({ length: this.concurrency }, () =>
+      const workers = Array.from({ length: assignment.concurrency }, () =>
         worker().catch((error) => this.allowance.stop('error', explain(error))),
       );
       await Promise.all(workers);
@@ -128,39 +105,30 @@ class Loop {
       this.run.skipped++;
       return true;
     }
-    const prepared = await this.context.read((reader) => this.prepare(reader, assignment, due));
+    const prepared = await this.context.read((reader) => prepareAgain(reader, assignment, due));
     if (!prepared || this.isStopped()) return true;
-    const estimate = totalTokens(estimateCall(prepared.task));
+    const { estimate } = prepared;
     if (!this.allowance.reserve(estimate)) return false;
     this.tried.add(due.id);
     this.allowance.settle(estimate, await this.send(assignment, prepared));
     return true;
   }
 
-  /**
-   * Derives a task anew just before it is sent: its subject may have been answered, edited or marked confidential
-   * while it waited, and its hints should know what the tasks before it added.
-   */
-  private prepare(reader: Reader, { kind, options }: Assignment, { id, subject }: DueTask): Prepared | undefined {
-    const paths = kind.kind === 'extract' ? [subject] : options.paths;
-    const due = kind.due(reader, { ...options, paths }).find((current) => current.id === id);
-    const task = due && buildTask(reader, kind, due, options.focus);
-    if (!task) return undefined;
-    const isHidden = !mayLearnPrivate(this.context) && reader.isWithheld({ path: subject });
-    return { task, isHidden, subject: isHidden ? HIDDEN_SUBJECT : subject, ledgerName: ledgerName(reader, subject) };
-  }
-
   /** Returns the tokens that it took. */
-  private async send(assignment: Assignment, { task, subject, isHidden, ledgerName }: Prepared): Promise<number> {
+  private async send(assignment: Assignment, prepared: Prepared): Promise<number> {
+    const { task, images, isConfidential, ledgerName } = prepared;
     const { context, run, signal } = this;
     const { root } = context.vault;
     const { kind } = task;
+    const isHidden = isConfidential && !mayLearnPrivate(context);
+    const subject = isHidden ? HIDDEN_SUBJECT : prepared.subject;
     const spending = noSpending();
     this.use(assignment.model);
     try {
       const applied = await consult({
         model: assignment.model,
         task,
+        images,
         signal,
         root,
         spending,
@@ -172,13 +140,12 @@ class Loop {
       this.allowance.count('answered');
     } catch (error) {
       const isOwn = !stopsRun(error) || (error instanceof WikiError && FAULTS_OF_ONE_TASK.includes(error.code));
-      const reason = isHidden ? 'It could not be answered.' : explain(error);
+      const reason = isHidden && isOwn ? 'It could not be answered.' : explain(error);
       // An answer that was paid for counts against its task whatever went wrong, or it would be bought for ever.
       if (!signal.aborted && (isOwn || totalTokens(spending) > 0)) addNote(root, { failed: task.id });
-      if (isOwn) {
-        run.failed.push({ kind, subject, reason });
-        this.allowance.count('failed');
-      } else if (!this.isStopped()) this.allowance.stop('error', reason);
+      if (!signal.aborted) run.failed.push({ kind, subject, reason });
+      if (isOwn) this.allowance.count('failed');
+      else if (!this.isStopped()) this.allowance.stop('error', reason);
     }
     run.calls += spending.calls;
     run.inputTokens += spending.inputTokens;
@@ -220,15 +187,10 @@ export async function runTasks(
     allowances.get(command) ?? new Allowance({ root: vault.root, today, isUnattended, maxTokens }, settings);
   allowances.set(command, allowance);
   return interruptible(context.signal, async (signal) => {
-    const loop = new Loop(context, allowance, settings.concurrency, signal);
+    const loop = new Loop(context, allowance, signal);
     for (const kind of kinds) {
-      const model = (await openModel(kind.role)) as Model;
-      const options = {
-        ...given,
-        materialTokens: given.materialTokens ?? materialTokensFor(model),
-        withPrivate: given.withPrivate === true && model.isLocal,
-      };
-      await (context.isDryRun ? loop.estimate({ kind, model, options }) : loop.exhaust({ kind, model, options }));
+      const assignment = await assign(kind, given, settings);
+      await (context.isDryRun ? loop.estimate(assignment) : loop.exhaust(assignment));
     }
     return { ...loop.run, stopped: allowance.stopped };
   });

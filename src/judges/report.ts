@@ -1,6 +1,7 @@
 import { oneLine } from '../markdown/inline.js';
+import type { Audience } from '../search/reader.js';
 import type { Applied } from '../tasks/task.js';
-import { type Spending, totalTokens } from './consult.js';
+import type { Spending } from './consult.js';
 
 export interface Stop {
   cause: 'interrupted' | 'cap' | 'failures' | 'error';
@@ -20,7 +21,13 @@ export interface JudgeRun extends Spending {
   estimate?: { tasks: number; tokens: number };
 }
 
+export const HIDDEN_SUBJECT = 'a confidential source';
 const LISTED = 20;
+
+/** Whether a caller may be told the names of confidential files. */
+export function mayLearnPrivate({ isRemote, reach }: { isRemote: boolean; reach: Audience }): boolean {
+  return reach.private && !isRemote;
+}
 
 export function figure(count: number, noun: string): string {
   return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
@@ -39,9 +46,10 @@ export function judgeRunFailed(run: JudgeRun | undefined): boolean {
 /** A run in words. There are none where no model was named or nothing was due. */
 export function judgeRunLines(run: JudgeRun | undefined): string[] {
   if (!run) return [];
-  const { answered, failed, estimate, stopped, skipped, calls } = run;
+  const { answered, estimate, stopped, skipped, calls } = run;
+  const failed = run.failed.filter(({ reason }) => reason !== stopped?.reason);
   const models = run.models.join(' and ');
-  const cost = `${figure(calls, 'call')}, ${figure(totalTokens(run), 'token')}`;
+  const cost = `${figure(calls, 'call')}, ${figure(run.inputTokens + run.outputTokens, 'token')}`;
   return [
     estimate?.tasks
       ? `${figure(estimate.tasks, 'task')} would go to ${models}: about ${figure(estimate.tokens, 'token')}. Nothing was sent.`
@@ -56,7 +64,7 @@ export function judgeRunLines(run: JudgeRun | undefined): string[] {
       failed.map(({ kind, subject, reason }) => `${kind} ${subject}: ${reason}`),
     ),
     skipped > 0 ? `Skipped ${figure(skipped, 'task')} that failed twice or that you undid.` : '',
-    stopped ? `Stopped: ${stopped.reason} The same command goes on from here.` : '',
+    stopped ? `Stopped: ${stopped.reason} What was done is kept, and the next run goes on from there.` : '',
     ...run.warnings,
   ].filter(Boolean);
 }

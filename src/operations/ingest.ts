@@ -1,30 +1,55 @@
+import { resolve } from 'node:path';
 import * as v from 'valibot';
+import { isRecording } from '../audio/recordings.js';
 import { explain, WikiError } from '../errors.js';
 import { ingestBuiltin } from '../judges/builtin/ingest.js';
+import type { JudgeContext } from '../judges/loop.js';
+import { type JudgeRun, judgeRunFailed, judgeRunLines, mayLearnPrivate } from '../judges/report.js';
+import { addNote, setAside } from '../judges/task-notes.js';
 import { isAmbiguousDay } from '../memory/dates.js';
+import type { FileInfo } from '../memory/library.js';
+import { slugify } from '../memory/names.js';
+import { isPrivatePath } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
-import { sourcesToRead } from '../tasks/extract.js';
+import { extract, sourcesToRead } from '../tasks/extract.js';
+import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Draft } from '../wiki/draft.js';
 import { isWaiting, listSources, settleKnown, whyUnreadable } from '../wiki/sources.js';
-import { addSources, type Failure, failureLines } from './add.js';
-import { flag, optionalText, texts } from './inputs.js';
-import { counted, firstLines, writing } from './operation.js';
+import { type Added, addSources, type Failure, failureLines, noteLines } from './add.js';
+import { count, flag, optionalText, texts } from './inputs.js';
+import { counted, firstLines, type WritingContext, writing } from './operation.js';
 
-export interface Ingested {
+export interface Ingested extends Pick<Added, 'skipped' | 'notes'> {
   ingested: { raw: string; slug: string }[];
   /** Files that needed no judge: copies of a source, and sources that moved. */
   recognised: { raw: string; slug: string; as: 'copy' | 'moved' }[];
   failed: Failure[];
   warnings: string[];
+  /** The sources that are left for an agent or for a later run. */
+  waiting: number;
+  /** What the named model did. */
+  judge?: JudgeRun;
 }
 
+interface Request {
+  paths?: string[];
+  focus?: string;
+  upgrade?: boolean;
+  encoding?: string;
+  private?: boolean;
+  maxTokens?: number;
+}
+
+type IngestContext = WritingContext & JudgeContext;
+type Reading = Pick<Ingested, 'ingested' | 'recognised' | 'failed'>;
+
 /** Records moves and copies, and names the waiting files that cannot be read. */
-function settleRest(draft: Draft, paths: string[] | undefined, result: Ingested): void {
+function settleRest(draft: Draft, paths: string[] | undefined, result: Reading): void {
   const named = paths && new Set(paths);
   for (const source of listSources(draft.knowledge)) {
     const { raw, page, as } = source;
     const reason = whyUnreadable(raw);
-    if (named && !named.has(raw.path)) continue;
+    if ((named && !named.has(raw.path)) || isRecording(raw.path)) continue;
     if (reason && (named || isWaiting(source))) result.failed.push({ raw: raw.path, reason });
     else if (!source.resting && settleKnown(draft, source) && page && as)
       result.recognised.push({ raw: raw.path, slug: page.slug, as });
@@ -40,59 +65,154 @@ function dateWarnings(draft: Draft, path: string): string[] {
   );
 }
 
+/** The id that the `extract` task of this source has, by which an undo is remembered whichever judge read it. */
+function taskId({ slug, hash }: FileInfo): string {
+  return `extract.${slugify(slug)}.${hash}`;
+}
+
+function readBuiltin(draft: Draft, sources: FileInfo[], focus: string | undefined, context: IngestContext): Reading {
+  const { root } = context.vault;
+  const result: Reading = { ingested: [], recognised: [], failed: [] };
+  const isSetAside = context.isUnattended ? setAside(root) : undefined;
+  const answered: string[] = [];
+  for (const [index, raw] of sources.entries()) {
+    context.progress(`Reading source ${index + 1} of ${sources.length}`);
+    const note = draft.note(raw.path);
+    if (!note || sourceState(draft.knowledge, raw).state === 'done' || isSetAside?.(taskId(raw))) continue;
+    try {
+      result.ingested.push({ raw: raw.path, slug: draft.attempt(() => ingestBuiltin(draft, note, focus)) });
+      answered.push(taskId(raw));
+    } catch (error) {
+      result.failed.push({ raw: raw.path, reason: explain(error) });
+      draft.afterwards.push(() => addNote(root, { failed: taskId(raw) }));
+    }
+  }
+  if (answered.length > 0) draft.afterwards.push(() => addNote(root, { answered, change: context.command.entry.id }));
+  return result;
+}
+
+/** Loads the model code only where a model is named, so that the built-in judge starts at once. */
+async function readByModel(context: IngestContext, request: Request): Promise<{ run?: JudgeRun; isLocal: boolean }> {
+  const [{ runTasks }, { openModel }] = await Promise.all([
+    import('../judges/loop.js'),
+    import('../judges/models/open.js'),
+  ]);
+  const { paths, focus, upgrade, maxTokens } = request;
+  const isLocal = (await openModel(extract.role))?.isLocal === true;
+  return { isLocal, run: await runTasks(context, [extract], { paths, focus, upgrade, maxTokens, withPrivate: true }) };
+}
+
+function withoutConfidential(draft: Draft, result: Ingested): Ingested {
+  const mayName = (named: string): boolean => {
+    const path = draft.vault.pathOf(resolve(draft.vault.root, named)) ?? named;
+    return !isPrivatePath(path) && ![draft.knowledge, draft.before].some((state) => state.isConfidential({ path }));
+  };
+  const shown = <Entry extends { raw: string }>(entries: Entry[]): Entry[] => entries.filter(({ raw }) => mayName(raw));
+  const ingested = shown(result.ingested);
+  const hidden = result.ingested.length - ingested.length;
+  return {
+    ...result,
+    ingested,
+    recognised: shown(result.recognised),
+    failed: shown(result.failed),
+    notes: shown(result.notes),
+    skipped: result.skipped.filter(({ path }) => mayName(path)),
+    warnings: hidden > 0 ? [`Also ingested: ${counted(hidden, 'confidential source')}.`] : [],
+  };
+}
+
+async function ingest({ paths: named = [], ...request }: Request, context: IngestContext): Promise<Ingested> {
+  const { judge } = readUserSettings();
+  const { upgrade, focus } = request;
+  if (upgrade && judge === 'builtin')
+    throw new WikiError(
+      'usage',
+      '--upgrade needs a better judge than the built-in one.',
+      'Name a model, or let an agent answer `llmwiki tasks --upgrade`.',
+    );
+  const { added, ...brought } = await addSources(context, named, {
+    encoding: request.encoding,
+    private: request.private,
+  });
+  const paths = named.length > 0 ? added.map(({ raw }) => raw) : undefined;
+  const { run, isLocal } = isModelName(judge) ? await readByModel(context, { ...request, paths }) : { isLocal: false };
+  return context.command.change((draft) => {
+    const isBuiltins = (raw: FileInfo): boolean =>
+      judge === 'builtin' || (!isLocal && draft.knowledge.isConfidential(raw));
+    const open = sourcesToRead(draft.knowledge, { paths, upgrade }).map(({ raw }) => raw);
+    const own = open.filter(isBuiltins);
+    const waiting = open.length - own.length;
+    const read = readBuiltin(draft, own, focus, context);
+    settleRest(draft, paths, read);
+    if (own.length > 0) context.progress('Writing the wiki');
+    const landed = run?.answered.flatMap(({ status, raw, slug }) =>
+      status === 'applied' && raw && slug ? { raw, slug } : [],
+    );
+    const unanswered = run?.failed.map(({ subject, reason }) => ({ raw: subject, reason })) ?? [];
+    // Of several complaints about one file, the first names the cause.
+    const failed = new Map<string, Failure>();
+    for (const failure of [...brought.failed, ...unanswered, ...read.failed])
+      if (!failed.has(failure.raw)) failed.set(failure.raw, failure);
+    const whole: Ingested = {
+      ...brought,
+      ingested: [...(landed ?? []), ...read.ingested],
+      recognised: read.recognised,
+      failed: [...failed.values()],
+      warnings: [],
+      waiting,
+      judge: run,
+    };
+    const result = mayLearnPrivate(context) ? whole : withoutConfidential(draft, whole);
+    result.warnings.push(...result.ingested.flatMap(({ raw }) => dateWarnings(draft, raw)));
+    if (judge === 'agent' && waiting > 0)
+      result.warnings.push(
+        `Your agent is the judge. Its tasks are waiting: \`llmwiki tasks${upgrade ? ' --upgrade' : ''}\`.`,
+      );
+    return result;
+  });
+}
+
+function headline({ ingested, failed, waiting, judge }: Ingested): string {
+  if (ingested.length > 0) return `Ingested ${counted(ingested.length, 'source')}:`;
+  if (failed.length > 0) return 'Nothing was ingested.';
+  return waiting > 0 || judge?.answered.length ? '' : 'Nothing is pending.';
+}
+
+function ingestedText(result: Ingested): string {
+  const { ingested, recognised, failed, warnings, waiting, judge } = result;
+  const unanswered = new Set(judge?.failed.map(({ subject }) => subject));
+  return [
+    headline(result),
+    ...firstLines(ingested.map(({ raw, slug }) => `  ${raw} → ${slug}`)),
+    ...firstLines(
+      recognised.map(
+        ({ raw, slug, as }) => `${raw} ${as === 'copy' ? 'is a copy of' : 'is the moved source of'} ${slug}.`,
+      ),
+    ),
+    ...noteLines(result),
+    ...judgeRunLines(judge),
+    waiting > 0 ? `Waiting for a judge: ${counted(waiting, 'source')}.` : '',
+    ...warnings,
+    ...failureLines(failed.filter(({ raw }) => !unanswered.has(raw))),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
 export default writing({
   summary: 'Compile new and changed sources into the wiki',
   group: 'Every day',
-  examples: ['ingest', 'ingest ~/Downloads/article.md --focus "costs"'],
+  examples: ['ingest', 'ingest ~/Downloads/article.md --focus "costs"', 'ingest --dry-run'],
   input: {
-    paths: v.optional(texts('Files and folders to add and ingest. The default is all that is pending')),
+    paths: v.optional(texts('Files, folders and URLs to add and ingest. The default is all that is pending')),
     focus: optionalText('What to pay most attention to'),
     upgrade: flag('Let a model read again what the built-in judge read'),
+    encoding: optionalText('The encoding of text that is not UTF-8, such as cp949'),
+    private: flag('Keep what is added confidential, in raw/private/'),
+    maxTokens: count('Stop before a model has spent more tokens than this', 1, 1_000_000_000),
   },
   positionals: ['paths'],
-  async run({ paths: named, focus, upgrade }, context): Promise<Ingested> {
-    if (upgrade)
-      throw new WikiError(
-        'usage',
-        '--upgrade needs a better judge than the built-in one.',
-        'Name a model, or let an agent answer `llmwiki tasks --upgrade`.',
-      );
-    const brought = named?.length ? await addSources(context, named) : undefined;
-    const paths = brought?.added.map(({ raw }) => raw);
-    return context.command.change((draft) => {
-      const result: Ingested = { ingested: [], recognised: [], failed: [...(brought?.failed ?? [])], warnings: [] };
-      const sources = sourcesToRead(draft.knowledge, { paths });
-      for (const [index, { raw }] of sources.entries()) {
-        context.progress(`Reading source ${index + 1} of ${sources.length}`);
-        const note = draft.note(raw.path);
-        if (!note || sourceState(draft.knowledge, raw).state === 'done') continue;
-        try {
-          result.ingested.push({ raw: raw.path, slug: draft.attempt(() => ingestBuiltin(draft, note, focus)) });
-          result.warnings.push(...dateWarnings(draft, raw.path));
-        } catch (error) {
-          result.failed.push({ raw: raw.path, reason: explain(error) });
-        }
-      }
-      settleRest(draft, paths, result);
-      if (sources.length > 0) context.progress('Writing the wiki');
-      return result;
-    });
-  },
-  text: ({ ingested, recognised, failed, warnings }) =>
-    [
-      ingested.length > 0
-        ? `Ingested ${counted(ingested.length, 'source')}:`
-        : failed.length > 0
-          ? 'Nothing was ingested.'
-          : 'Nothing is pending.',
-      ...firstLines(ingested.map(({ raw, slug }) => `  ${raw} → ${slug}`)),
-      ...firstLines(
-        recognised.map(
-          ({ raw, slug, as }) => `${raw} ${as === 'copy' ? 'is a copy of' : 'is the moved source of'} ${slug}.`,
-        ),
-      ),
-      ...warnings,
-      ...failureLines(failed),
-    ].join('\n'),
-  failed: ({ failed }) => failed.length > 0,
+  run: ingest,
+  text: ingestedText,
+  failed: ({ failed, judge }) => failed.length > 0 || judgeRunFailed(judge),
 });

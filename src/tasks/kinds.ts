@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { WikiError } from '../errors.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
+import { answer } from './answer.js';
 import { extract } from './extract.js';
 import { minutes } from './minutes.js';
 import { plainSchema } from './schema.js';
@@ -21,6 +22,7 @@ import {
 export const TASK_KINDS: TaskKind[] = [
   extract,
   minutes,
+  answer,
 ];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;

@@ -45,6 +45,8 @@ const SETTINGS = v.strictObject(
     /** The context size that the server of `local:` models was started with. */
     contextTokens: count(2048),
     concurrency: count(1, 64),
+    /** Whether models are shown the pictures of a source. */
+    pictures: text((value) => value === 'on' || value === 'off', 'on or off'),
     /** How long one model call may take, retries included. */
     timeoutSeconds: count(1, SECONDS_IN_A_DAY),
     runTokenCap: count(1),
@@ -57,7 +59,7 @@ const SETTINGS = v.strictObject(
 
 export type SavedSettings = v.InferOutput<typeof SETTINGS>;
 
-const DEFAULTS = { contextTokens: 8192, concurrency: 4, timeoutSeconds: 600, dailyTokenCap: 1_000_000 };
+const DEFAULTS = { contextTokens: 8192, timeoutSeconds: 600, dailyTokenCap: 1_000_000 };
 
 export type UserSettings = SavedSettings & typeof DEFAULTS & { judge: string };
 
@@ -68,6 +70,7 @@ export const SETTING_VARIABLES: Record<keyof SavedSettings, string> = {
   baseUrl: 'LLMWIKI_BASE_URL',
   contextTokens: 'LLMWIKI_CONTEXT_TOKENS',
   concurrency: 'LLMWIKI_CONCURRENCY',
+  pictures: 'LLMWIKI_PICTURES',
   timeoutSeconds: 'LLMWIKI_TIMEOUT_SECONDS',
   runTokenCap: 'LLMWIKI_RUN_TOKEN_CAP',
   dailyTokenCap: 'LLMWIKI_DAILY_TOKEN_CAP',
