@@ -7,6 +7,8 @@ import { inTemporaryFolder, loadSet, spread, writeSpeedVault } from './vaults.js
 const PROGRAM = resolve('dist/cli.js');
 const PAGES = 10_000;
 const ROUNDS = 21;
+/** Extra certificates and options slow every Node process alike, which would flatter a ratio. */
+const PLAIN_NODE = { NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
 function row(measure: string, times: number[], baseline: string, baselineTimes: number[], most: number): Row {
   const [ours, theirs] = [median(times), median(baselineTimes)];
@@ -18,7 +20,12 @@ function row(measure: string, times: number[], baseline: string, baselineTimes: 
 export function benchHooks(data: string): Promise<Row[]> {
   return inTemporaryFolder(async (root) => {
     const node = (args: string[], input = ''): string =>
-      execFileSync(process.execPath, args, { cwd: root, input, encoding: 'utf8' });
+      execFileSync(process.execPath, args, {
+        cwd: root,
+        env: { ...process.env, ...PLAIN_NODE },
+        input,
+        encoding: 'utf8',
+      });
     const [source, page] = [join(root, 'raw/plan.md'), join(root, 'wiki/L3-semantic/concept-edited.md')];
     writeSpeedVault(root, data, PAGES);
     node([PROGRAM, 'init']);

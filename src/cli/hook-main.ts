@@ -4,7 +4,11 @@ import { parseArgs } from 'node:util';
 import { explain, WikiError } from '../errors.js';
 import { answerToolUse, HOOK_EVENTS, type HookReply } from '../harness/hooks/events.js';
 import { vaultAround } from '../harness/hooks/place.js';
+import type { greet } from '../harness/hooks/session-start.js';
 import { localDay, readDate } from '../memory/dates.js';
+
+/** SessionStart needs the index. The caller loads it, which keeps this file a small bundle of its own. */
+type LoadSessionStart = () => Promise<{ greet: typeof greet }>;
 
 const OPTIONS = {
   root: { type: 'string' },
@@ -14,7 +18,7 @@ const OPTIONS = {
   json: { type: 'boolean' },
 } as const;
 
-async function answer(words: string[]): Promise<HookReply> {
+async function answer(words: string[], load: LoadSessionStart): Promise<HookReply> {
   const { values, positionals } = parseArgs({ args: words, options: OPTIONS, allowPositionals: true });
   const [event] = positionals;
   const today = readDate(values.today) ?? localDay();
@@ -23,13 +27,12 @@ async function answer(words: string[]): Promise<HookReply> {
   if (event !== 'SessionStart') throw new WikiError('usage', `EVENT must be one of ${HOOK_EVENTS.join(', ')}.`);
   const root = values.root ?? vaultAround(resolve(process.env.CLAUDE_PROJECT_DIR ?? '.')) ?? process.env.LLMWIKI_ROOT;
   if (!root) return {};
-  const { greet } = await import('../harness/hooks/session-start.js');
-  return greet({ root, pages: values.pages }, today);
+  return (await load()).greet({ root, pages: values.pages }, today);
 }
 
 /** Always ends with exit code 0 and a JSON object, since a client takes code 2 as a refusal of the person's work. */
-export async function runHook(words: string[]): Promise<void> {
-  const reply = await answer(words).catch((error: unknown): HookReply => {
+export async function runHook(words: string[], load: LoadSessionStart): Promise<void> {
+  const reply = await answer(words, load).catch((error: unknown): HookReply => {
     process.stderr.write(`llmwiki hook: ${explain(error)}\n`);
     return {};
   });
