@@ -6,7 +6,7 @@ import { linkTarget, type Note } from './note.js';
 import { foldQuote } from './quotes.js';
 import { linkCandidates } from './resolve.js';
 import { type Confidence, confidenceOf, type Rules } from './rules.js';
-import { type Edge, type Presence, type Standing, standingsOf } from './standing.js';
+import { connected, type Edge, type Presence, type Standing, standingsOf } from './standing.js';
 
 export interface Viewpoint {
   /** Hides what was not yet known on this day. */
@@ -20,8 +20,8 @@ export interface Cluster {
   claims: Claim[];
   edges: Edge[];
   standings: Map<Claim, Standing>;
-  /** Pages that its ties name and that are absent or unreadable. */
-  missing: string[];
+  /** Absent or unreadable pages that its ties name or its topics cite. Any of them may hold a newer value. */
+  readonly missing: string[];
 }
 
 /** Questions about one state of a vault. Answers are remembered, so a changed library needs a new instance. */
@@ -83,6 +83,10 @@ export class Knowledge {
     return this.topicsByName.get(key);
   }
 
+  procedureNamed(title: string): FileInfo | undefined {
+    return this.library.lookup(KEYS.name(title)).find((info) => info.type === 'procedure' && !info.confidential);
+  }
+
   topicOf(ref: TopicRef, from: Note): FileInfo | undefined {
     const page = ref.target === undefined ? this.topicNamed(ref.name) : this.resolve(ref.target, from.path);
     return page?.area === 'page' && !page.confidential ? page : undefined;
@@ -100,7 +104,11 @@ export class Knowledge {
       note.claims.filter((claim) => claim.about.some((ref) => this.topicOf(ref, note)?.path === page.path)),
     );
     const promoted = citationsIn(page.value('claim') ?? '').flatMap((citation) => this.cited(citation, page) ?? []);
-    return [...new Set([...about, ...promoted])];
+    const sayingTheSame = promoted.flatMap((claim) => {
+      const { claims, edges } = this.cluster(claim);
+      return connected(claims, edges, ['same']).get(claim) ?? [];
+    });
+    return [...new Set([...about, ...sayingTheSame])];
   }
 
   cited({ target, id }: Citation, from: Note): Claim | undefined {
@@ -178,9 +186,28 @@ export class Knowledge {
       (claim) => this.presence(claim),
       (claim) => this.isDone(claim),
     );
-    const cluster = { claims: ordered, edges, standings, missing: [...missing] };
+    const missingAround = (): string[] => {
+      const topics = ordered.flatMap((claim) => claim.about.flatMap((ref) => this.topicOf(ref, claim.note) ?? []));
+      return [...new Set([...missing, ...[...new Set(topics)].flatMap((topic) => this.missingSources(topic))])];
+    };
+    const cluster = {
+      claims: ordered,
+      edges,
+      standings,
+      get missing(): string[] {
+        return missingAround();
+      },
+    };
     for (const claim of claims) this.clusters.set(claim, cluster);
     return cluster;
+  }
+
+  /** The pages that a topic's view cites and that are absent or unreadable, as while a sync is under way. */
+  missingSources(page: FileInfo): string[] {
+    return (page.cites ?? []).filter((target) => {
+      const source = this.resolve(target, page.path);
+      return !source || source.problem !== undefined;
+    });
   }
 
   standing(claim: Claim): Standing {
@@ -230,6 +257,14 @@ export class Knowledge {
     return this.confidence(this.standing(claim).group.flatMap((member) => this.supportOf(member)));
   }
 
+  /** Whether an action's check box in its source is ticked. */
+  isTickedInSource(claim: Claim): boolean {
+    const info = claim.kind === 'action' ? this.library.info(claim.note.path) : undefined;
+    const ticked = this.note(info && this.rawOf(info)?.path)?.tickedItems ?? [];
+    const quotes = ticked.length > 0 ? claim.quotes.map((quote) => foldQuote(quote.text)) : [];
+    return ticked.some((item) => quotes.some((quote) => item.includes(quote) || quote.endsWith(item)));
+  }
+
   private presence(claim: Claim): Presence {
     const { asOf } = this.viewpoint;
     if (claim.isRetracted || !this.isShown(claim.note)) return 'hidden';
@@ -242,16 +277,8 @@ export class Knowledge {
     return claim.note.isStale && claim.note.tier === 'L2' && !asOf ? 'past' : 'live';
   }
 
-  /** An action is also done once its check box in the source is ticked. */
   private isDone(claim: Claim): boolean {
     const { asOf } = this.viewpoint;
-    if (claim.isDone) return !asOf || (claim.field('done') ?? '') <= asOf;
-    if (claim.kind !== 'action' || asOf) return false;
-    const info = this.library.info(claim.note.path);
-    const raw = this.note(info && this.rawOf(info)?.path);
-    const quotes = claim.quotes.map((quote) => foldQuote(quote.text));
-    return (raw?.tickedItems ?? []).some((item) =>
-      quotes.some((quote) => item.includes(quote) || quote.endsWith(item)),
-    );
+    return claim.isDone ? !asOf || (claim.field('done') ?? '') <= asOf : !asOf && this.isTickedInSource(claim);
   }
 }

@@ -32,6 +32,9 @@ export interface FileInfo {
   /** The raw file of a source page. */
   raw?: string;
   extractedBy?: string;
+  hasClaims?: true;
+  /** The pages whose claims its computed region cites. */
+  cites?: string[];
   /** A raw file's stamp. */
   stamp?: { page: string; status: string };
   /** The file that this raw file was converted from, as its `original` property names it. */
@@ -81,7 +84,16 @@ export const KEYS = {
   part: (part: string): string => `part:${part}`,
   /** Files in a state that some command looks for. */
   flag: (
-    flag: 'confidential' | 'unmatched' | 'contested' | 'grouped' | 'procedure' | 'open' | 'view' | 'unexplained',
+    flag:
+      | 'confidential'
+      | 'unmatched'
+      | 'contested'
+      | 'grouped'
+      | 'procedure'
+      | 'open'
+      | 'view'
+      | 'unexplained'
+      | 'doubled',
   ): string => `flag:${flag}`,
 };
 
@@ -174,6 +186,9 @@ export function describe(note: Note): FileInfo {
     hash: note.value('source_hash'),
     raw: rawPathOf(note),
     extractedBy: note.value('extracted_by'),
+    hasClaims: flag(note.claims.length > 0),
+    cites: someOrNone([...new Set(citationsIn(note.region('claims')?.content ?? '').map(({ target }) => target))]),
+    problem: note.text.trim() === '' && type === 'source' ? 'it is empty' : undefined,
   };
 }
 
@@ -189,6 +204,7 @@ function* recordKeys(note: Note): Generator<string> {
   for (const hash of note.list('former_hashes')) yield KEYS.hash(hash);
   if (note.entries.some((entry) => entry.key === 'procedure')) yield KEYS.flag('procedure');
   for (const topic of topicsOf(note)) if (topic.definition) yield KEYS.defined(topic.name);
+  if (note.list('maybe_same').length > 0) yield KEYS.flag('doubled');
   if (note.region('claims')) yield KEYS.flag('view');
   if (needsOverview(note, 2)) yield KEYS.flag('unexplained');
   for (const { id } of citationsIn(note.value('claim') ?? '')) yield KEYS.cite(id);

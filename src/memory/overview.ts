@@ -1,4 +1,6 @@
 import { isEdited } from '../markdown/regions.js';
+import { type Claim, citationsIn } from './claims.js';
+import type { Knowledge } from './knowledge.js';
 import type { Note } from './note.js';
 
 /** How many claims a page's computed region shows. */
@@ -6,9 +8,30 @@ export function listedClaimCount(page: Note): number {
   return page.region('claims')?.content.match(/^(?:[-*] claim:: |> [-*] ).*#\^/gm)?.length ?? 0;
 }
 
-/** The words in an overview's marker, by which we know later how much it was written from. */
-export function overviewNote(page: Note): string {
-  return `claims=${listedClaimCount(page)}`;
+/**
+ * The words in an overview's marker: how many claims it was written from, and the state of those cited claims that
+ * were not simply current, so that we can tell later whether anything changed.
+ */
+export function overviewNote(knowledge: Knowledge, page: Note, cited: Claim[]): string {
+  const states = [...new Set(cited)]
+    .filter((claim) => knowledge.standing(claim).state !== 'current')
+    .map((claim) => `${claim.id}=${knowledge.standing(claim).state}`);
+  return [`claims=${listedClaimCount(page)}`, ...states].join(' ');
+}
+
+/** Whether a claim that an overview rests on stands otherwise than when it was written. */
+export function isOverviewOutdated(knowledge: Knowledge, page: Note): boolean {
+  const overview = page.region('overview');
+  if (!overview?.content) return false;
+  const cited = citationsIn(overview.content).map((citation) => knowledge.cited(citation, page));
+  // Prose that was adopted cites nothing, and rests on the claims of its own page.
+  return (cited.length > 0 ? cited : page.claims).some((claim) => {
+    const written = overview.note
+      .split(' ')
+      .find((word) => word.startsWith(`${claim?.id}=`))
+      ?.split('=')[1];
+    return !claim || knowledge.standing(claim).state !== (written ?? 'current');
+  });
 }
 
 /** An overview is due with enough sources, and again when its claims have doubled or one that it cites has fallen. */

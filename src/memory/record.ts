@@ -14,7 +14,7 @@ export const ANSWER_FIELDS = [
 export const NESTED_FIELDS: ReadonlySet<string> = new Set([
   ...ANSWER_FIELDS,
   ...TIES,
-  ...['added', 'until', 'retracted', 'done', 'why', 'same_as', 'distinct_from'],
+  ...['added', 'until', 'retracted', 'done', 'ruled', 'distinct_from'],
 ]);
 
 const RECORD_KEYS = new Set(['claim', 'was', 'topic', 'relation', 'procedure']);

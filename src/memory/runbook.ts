@@ -13,7 +13,7 @@ export function versionsOf(knowledge: Knowledge, page: Note): ProcedureRecord[] 
   return knowledge
     .recordsNaming(page)
     .flatMap(proceduresOf)
-    .filter((procedure) => knowledge.topicNamed(procedure.title)?.path === page.path)
+    .filter((procedure) => knowledge.procedureNamed(procedure.title)?.path === page.path)
     .sort((a, b) => compareText(b.note.knownSince ?? '', a.note.knownSince ?? ''));
 }
 

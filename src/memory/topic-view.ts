@@ -1,6 +1,6 @@
 import { escapeParagraph, wikilink } from '../markdown/inline.js';
 import { citeClaim, citePage, statementOf } from './citing.js';
-import { type Claim, citationsIn, type TopicRef } from './claims.js';
+import type { Claim, TopicRef } from './claims.js';
 import type { Knowledge } from './knowledge.js';
 import type { FileInfo } from './library.js';
 import { compareText } from './names.js';
@@ -32,14 +32,6 @@ const CITED_SOURCES = 3;
 const HISTORY_LINES = 20;
 const RELATED_TOPICS = 10;
 const MORE_SOURCES = 30;
-
-/** Whether a page's overview cites a claim that no longer holds. */
-export function isOverviewOutdated(knowledge: Knowledge, page: Note): boolean {
-  return citationsIn(page.region('overview')?.content ?? '').some((citation) => {
-    const claim = knowledge.cited(citation, page);
-    return !claim || ['replaced', 'retracted'].includes(knowledge.standing(claim).state);
-  });
-}
 
 /** The typed relations that sources state from a topic to others that have a page. */
 export function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {

@@ -12,6 +12,7 @@ export default reading({
     kind: optionalText(`Only one kind: ${TASK_KINDS.map(({ kind }) => kind).join(', ')}`),
     limit: count(`How many tasks (default ${DEFAULT_LIMIT})`, 0, 100_000),
     upgrade: flag('Also offer sources that the built-in judge read'),
+    all: flag('Also compare the claims that the vault held before llmwiki with each other'),
     focus: optionalText('What the judge should pay most attention to'),
   },
   run: ({ kind, limit = DEFAULT_LIMIT, ...options }, context) =>

@@ -5,6 +5,9 @@ import type { Draft } from '../wiki/draft.js';
 import { answer } from './answer.js';
 import { extract } from './extract.js';
 import { minutes } from './minutes.js';
+import { explain } from './explain.js';
+import { extract } from './extract.js';
+import { match } from './match.js';
 import { plainSchema } from './schema.js';
 import {
   type Applied,
@@ -23,6 +26,8 @@ export const TASK_KINDS: TaskKind[] = [
   extract,
   minutes,
   answer,
+  match,
+  explain,
 ];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;

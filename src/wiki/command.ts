@@ -10,6 +10,7 @@ import { changedParts, refreshCatalogue } from './catalogue.js';
 import { withdrawConfidential } from './confidential.js';
 import { Draft } from './draft.js';
 import { refreshMaps } from './maps.js';
+import { applyTicks, bearsOnReview, refreshReview } from './review-file.js';
 import { refreshViews } from './views.js';
 import type { Workspace } from './workspace.js';
 
@@ -97,12 +98,16 @@ export class Command {
 
   /** Follows a plan with everything that is computed from it. */
   private complete<Result>(draft: Draft, plan: (draft: Draft) => Result, interim: boolean): Result {
-    // An undo must find the files as the command left them.
-    if (!this.entry.label.startsWith('undo')) withdrawConfidential(draft);
+    // An undo must find the files as the command left them, and `init` changes nothing that exists.
+    if (!/^(?:undo|init)/.test(this.entry.label)) {
+      withdrawConfidential(draft);
+      applyTicks(draft);
+    }
     const result = plan(draft);
     if (!draft.isVerbatim) {
       refreshViews(draft);
       refreshMaps(draft);
+      if (bearsOnReview(draft)) refreshReview(draft);
       for (const part of changedParts(draft)) this.parts.add(part);
       if (!interim && this.parts.size > 0) refreshCatalogue(draft, this.parts);
     }

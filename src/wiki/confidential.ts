@@ -43,7 +43,9 @@ function withdraw(draft: Draft, source: Note): void {
   if (log)
     draft.write(
       LOG_FILE,
-      log.replace(/(?<=^## \[[\d-]+\] \w+ \| ).*\S/gm, (title) => (named.has(title) ? name : title)),
+      log.replace(/(?<=^## \[[\d-]+\] \w+ \| ).*\S/gm, (title) =>
+        named.has(title) || title.startsWith(`${source.slug} `) ? name : title,
+      ),
     );
 }
 

@@ -170,6 +170,12 @@ export class Draft implements Library {
     this.append(LOG_FILE, `\n## [${this.today}] ${operation} | ${escapeText(title)}\n`);
   }
 
+  /** Logs a ruling on a page or one of its claims. Names say too much, so a confidential page is not named. */
+  logAbout(operation: string, page: Note, claim?: { id: string }): void {
+    const name = this.knowledge.isConfidential(page) ? 'private' : page.slug;
+    this.log(operation, claim ? `${name} ${claim.id}` : name);
+  }
+
   /** Runs one step of a plan. If it throws, none of its changes stay, so that one bad source does not stop the rest. */
   attempt<Result>(step: () => Result): Result {
     const appended = new Map(this.appended);

@@ -31,6 +31,10 @@ export function statedDate(raw: Note, today: string): string | undefined {
   );
 }
 
+export function sourceSlug(rawPath: string): string {
+  return `source-${slugify(fileName(rawPath).replace(/\.\w+$/, ''))}`;
+}
+
 function webAddress(raw: Note): string | undefined {
   return ['url', 'source', 'source_url']
     .map((key) => raw.value(key))
@@ -123,7 +127,7 @@ function properties(
     decay_class: page?.value('decay_class') ?? 'episodic',
     former_hashes: former.length > 0 ? former.slice(0, FORMER_HASHES) : undefined,
     ...(page ? { updated: draft.today } : {}),
-    ...(isUpgrade ? { matched: undefined } : {}),
+    ...(isUpgrade ? { matched: undefined, matched_through: undefined } : {}),
   };
 }
 
@@ -199,8 +203,7 @@ export function recordAnswer(draft: Draft, raw: Note, checked: CheckedAnswer, ju
   const info = draft.info(raw.path) as FileInfo;
   const isSecret = draft.knowledge.isConfidential(raw);
   const old = draft.note(sourceState(draft.knowledge, info).page?.path ?? '');
-  const name = isSecret ? opaqueName(raw.hash) : slugify(fileName(raw.path).replace(/\.\w+$/, ''));
-  const path = old?.path ?? draft.freePath('L2', `source-${name}`);
+  const path = old?.path ?? draft.freePath('L2', isSecret ? `source-${opaqueName(raw.hash)}` : sourceSlug(raw.path));
   const isDiary = restingReason(info) === 'daily note';
   const answer = isDiary
     ? { ...checked, topics: [], relations: [], claims: checked.claims.map((claim) => ({ ...claim, topics: [] })) }

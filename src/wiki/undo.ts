@@ -12,6 +12,7 @@ import { LOG_FILE } from '../vault/vault.js';
 import { bytesAt, sameBytes } from '../vault/writer.js';
 import type { Draft } from './draft.js';
 import { rowsOfMap } from './maps.js';
+import { clearTicks } from './review-file.js';
 import { removeUnsupported } from './topics.js';
 import { COMPUTED_PROPERTIES } from './views.js';
 
@@ -61,7 +62,12 @@ function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uin
   const note = draft.note(path);
   const isEditedSince = authored(path, now) !== authored(path, after);
   // Rows follow their pages when the views are computed, so a map or catalogue is left to that.
-  if (note?.region('catalogue') || (note?.type === 'moc' && !before && rowsOfMap(note).length > 0)) return false;
+  if (
+    note?.region('catalogue') ||
+    note?.region('review') ||
+    (note?.type === 'moc' && !before && rowsOfMap(note).length > 0)
+  )
+    return false;
   if (!before) {
     const isTopic = note?.region('claims') !== undefined;
     const isNamedLater =
@@ -115,6 +121,7 @@ export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean)
   }
   const topics = changedSince.filter(([change, now]) => reverseInto(draft, change, now)).map(([change]) => change.path);
   checkDependants(draft);
+  clearTicks(draft);
   removeUnsupported(draft, topics);
   for (const [{ path }] of changedSince) draft.touched.add(path);
   draft.isVerbatim = isLatest && changedSince.length === 0;

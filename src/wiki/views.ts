@@ -1,14 +1,14 @@
 import { canSetProperties, type PropertyValue, setProperties } from '../markdown/frontmatter.js';
 import { isEdited } from '../markdown/regions.js';
-import { citationsIn } from '../memory/claims.js';
 import { latest, readDate } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
-import { KEYS } from '../memory/library.js';
+import { type FileInfo, KEYS } from '../memory/library.js';
 import { isConflictCopy } from '../memory/names.js';
 import { Note } from '../memory/note.js';
+import { isOverviewOutdated } from '../memory/overview.js';
 import { topicRefsOf } from '../memory/record.js';
 import type { Confidence } from '../memory/rules.js';
-import { isOverviewOutdated, type TopicView, topicView } from '../memory/topic-view.js';
+import { type TopicView, topicView } from '../memory/topic-view.js';
 import { WORDS } from '../memory/words.js';
 import type { Draft } from './draft.js';
 import { withRegion } from './region-edit.js';
@@ -44,16 +44,6 @@ function affectedPages(draft: Draft): Set<string> {
     }
   }
   return affected;
-}
-
-/** The pages that a topic's view cites and that are absent or unreadable, other than by this change. */
-export function missingSources(knowledge: Knowledge, page: Note, before = knowledge): string[] {
-  const targets = new Set(citationsIn(page.region('claims')?.content ?? '').map((citation) => citation.target));
-  const isAbsent = (state: Knowledge, target: string): boolean => {
-    const note = state.note(state.resolve(target, page.path)?.path);
-    return !note || note.frontmatter.state === 'unclosed' || note.text.trim() === '';
-  };
-  return [...targets].filter((target) => isAbsent(knowledge, target) && isAbsent(before, target));
 }
 
 /** A page's `sources` and confidence: what its view rests on, and what it listed before it had a view. */
@@ -92,35 +82,42 @@ function computedProperties(draft: Draft, page: Note, view: TopicView): Record<s
   };
 }
 
+/** While a source page is absent, other than by this very change, what rests on it is left as it is. */
+function waitsForSource(draft: Draft, page: Note): boolean {
+  const info = draft.info(page.path);
+  const missing = info ? draft.knowledge.missingSources(info) : [];
+  return missing.length > 0 && draft.before.missingSources(info as FileInfo).some((target) => missing.includes(target));
+}
+
+function withNotice(draft: Draft, page: Note, text: string): string {
+  if (!page.region('overview') && !page.region('notice')) return text;
+  const warning = `> [!warning] ${WORDS.outdated[draft.language]}`;
+  const current = new Note(page.path, text, 'page');
+  const content = isOverviewOutdated(draft.knowledge, page) ? warning : undefined;
+  return withRegion(current, {
+    name: 'notice',
+    content,
+    at: current.region('overview')?.start,
+    earlier: () => warning,
+  });
+}
+
 function refreshed(draft: Draft, page: Note, dropMissing: boolean): string {
   const { knowledge, language } = draft;
-  if (page.tier !== 'L3' && page.tier !== 'L4') return page.text;
   if (isConflictCopy(page.path) || page.frontmatter.state === 'unclosed') return page.text;
-  if (!dropMissing && missingSources(knowledge, page, draft.before).length > 0) return page.text;
-  const view = topicView(knowledge, page, language);
-  if (!page.region('claims') && view.content === '') return page.text;
+  if (!dropMissing && waitsForSource(draft, page)) return page.text;
+  const view = page.tier === 'L3' || page.tier === 'L4' ? topicView(knowledge, page, language) : undefined;
+  if (!view || (!page.region('claims') && view.content === '')) return withNotice(draft, page, page.text);
 
   const earlier = (): string => {
     const old = draft.before.note(page.path);
     return old ? topicView(draft.before, old, language).content : '';
   };
-  let text = withRegion(page, { name: 'claims', content: view.content, earlier });
-  const warning = `> [!warning] ${WORDS.outdated[language]}`;
-  if (page.region('overview') || page.region('notice')) {
-    const current = new Note(page.path, text, 'page');
-    const content = isOverviewOutdated(knowledge, page) ? warning : undefined;
-    text = withRegion(current, {
-      name: 'notice',
-      content,
-      at: current.region('overview')?.start,
-      earlier: () => warning,
-    });
-  }
+  const text = withNotice(draft, page, withRegion(page, { name: 'claims', content: view.content, earlier }));
   if (!canSetProperties(page.frontmatter)) return text;
-  const isRewritten = text !== page.text;
   return setProperties(text, {
     ...computedProperties(draft, page, view),
-    ...(isRewritten ? { updated: draft.today } : {}),
+    ...(text === page.text ? {} : { updated: draft.today }),
   });
 }
 

@@ -1,0 +1,30 @@
+import { WikiError } from '../errors.js';
+import { release } from '../wiki/release.js';
+import { filesNamed, notFound } from './find.js';
+import { text } from './inputs.js';
+import { writing } from './operation.js';
+
+export default writing({
+  summary: 'End the confidentiality of a source, which then joins the shared wiki',
+  group: 'Rule',
+  examples: ['release raw/private/offer.md'],
+  input: { source: text('A confidential source, by its raw file or its page') },
+  positionals: ['source'],
+  async run({ source }, { command, isRemote, reach }): Promise<{ slug?: string; raw?: string }> {
+    if (isRemote || !reach.private)
+      throw new WikiError('refused', 'Only the person can release a source, from their own shell.');
+    return command.change((draft) => {
+      const [file, ...others] = filesNamed(draft.knowledge, source, () => true);
+      if (!file) throw notFound(source);
+      if (others.length > 0)
+        throw new WikiError(
+          'bad-input',
+          `"${source}" can mean ${[file, ...others].map(({ path }) => path).join(' or ')}.`,
+          'Give the path.',
+        );
+      if (!draft.knowledge.isConfidential(file)) throw new WikiError('bad-input', `${file.path} is not confidential.`);
+      return release(draft, file);
+    });
+  },
+  text: ({ slug, raw }) => `${raw ?? slug} is shared now${slug && raw ? `, as ${slug}` : ''}.`,
+});
