@@ -28,7 +28,12 @@ export class Progress {
   private shownAt = performance.now();
   private isShown = false;
 
-  readonly show = (message: string): void => {
+  readonly show = (message: string, isLasting = false): void => {
+    if (isLasting) {
+      this.clear();
+      process.stderr.write(`${printable(message)}\n`);
+      return;
+    }
     if (performance.now() - this.shownAt < PROGRESS_MS.terminal * (this.isShown ? 1 : 5)) return;
     const { stderr } = process;
     if (!stderr.isTTY && this.isShown && performance.now() - this.shownAt < PROGRESS_MS.log) return;

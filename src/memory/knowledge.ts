@@ -76,7 +76,9 @@ export class Knowledge {
       const rank = (info: FileInfo): number => (info.stale ? 2 : 0) + (nameKey(info.title) === key ? 0 : 1);
       const [best] = this.library
         .lookup(KEYS.name(name))
-        .filter((info) => key !== '' && /^L[34]$/.test(tierOf(info.type)) && !info.confidential)
+        .filter(
+          (info) => key !== '' && /^L[34]$/.test(tierOf(info.type)) && info.type !== 'synthesis' && !info.confidential,
+        )
         .sort((a, b) => rank(a) - rank(b) || compareText(a.path, b.path));
       this.topicsByName.set(key, best);
     }
@@ -134,17 +136,26 @@ export class Knowledge {
     return keys.flatMap((key) => this.library.lookup(key)).find((file) => file.area === 'raw');
   }
 
-  /** The one filter for confidential material. A mark on a source, its page or any copy covers them all. */
+  /** The files that a raw file was made from: its original, its recording or its transcript. */
+  originsOf(raw: FileInfo): FileInfo[] {
+    return (raw.origins ?? []).flatMap((target) => this.resolve(target, raw.path) ?? []);
+  }
+
+  /** The one filter for confidential material. A mark covers a source, its page, its copies and all that is made from it. */
   isConfidential(file: { path: string }): boolean {
     const info = this.library.info(file.path);
     if (!info || info.confidential) return info !== undefined;
     if (!info.hash && tierOf(info.type) !== 'L2') return false;
     let secret = this.secrets.get(info.path);
     if (secret === undefined) {
+      // Set first, so that files which name each other as their origin end the search.
+      this.secrets.set(info.path, false);
       const keys =
         info.area === 'raw' ? [KEYS.raw(info.path), KEYS.file(info.stamp?.page ?? '')] : [KEYS.stamp(info.slug)];
       const kin = [...keys, KEYS.hash(info.hash ?? '')].flatMap((key) => this.library.lookup(key));
-      secret = [...kin, info.raw ? this.fileAt(info.raw) : undefined].some((other) => other?.confidential);
+      secret = [info, ...kin, info.raw ? this.fileAt(info.raw) : undefined].some(
+        (other) => other && (other.confidential || this.originsOf(other).some((origin) => this.isConfidential(origin))),
+      );
       this.secrets.set(info.path, secret);
     }
     return secret;
@@ -203,8 +214,8 @@ export class Knowledge {
   }
 
   /** The pages that a topic's view cites and that are absent or unreadable, as while a sync is under way. */
-  missingSources(page: FileInfo): string[] {
-    return (page.cites ?? []).filter((target) => {
+  missingSources(page: { path: string }): string[] {
+    return (this.library.info(page.path)?.cites ?? []).filter((target) => {
       const source = this.resolve(target, page.path);
       return !source || source.problem !== undefined;
     });

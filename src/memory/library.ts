@@ -39,6 +39,8 @@ export interface FileInfo {
   stamp?: { page: string; status: string };
   /** The file that this raw file was converted from, as its `original` property names it. */
   original?: string;
+  /** Every file that this raw file was made from. */
+  origins?: string[];
   /** A raw file that is neither Markdown nor plain text, and was not opened. */
   foreign?: true;
   /** Why the file could not be read. */
@@ -97,6 +99,7 @@ export const KEYS = {
   ): string => `flag:${flag}`,
 };
 
+const ORIGIN_PROPERTIES = ['original', 'source_audio', 'recording', 'transcript'];
 const DESCRIPTION_LENGTH = 140;
 const HANGUL_INITIALS = 'ㄱㄱㄴㄷㄷㄹㅁㅂㅂㅅㅅㅇㅈㅈㅊㅋㅌㅍㅎ';
 
@@ -171,6 +174,7 @@ export function describe(note: Note): FileInfo {
       hash: note.hash,
       stamp: page || status ? { page, status: status ?? 'pending' } : undefined,
       original: original && linkTarget(original),
+      origins: someOrNone(ORIGIN_PROPERTIES.flatMap((key) => note.list(key)).map(linkTarget)),
       problem: /[\p{L}\p{N}]/u.test(note.body) ? undefined : 'it is empty',
     };
   }
@@ -231,6 +235,7 @@ export function keysOf(info: FileInfo, note: Note | undefined): Set<string> {
   for (const link of note.links) if (link.target) keys.add(KEYS.link(link.target));
   if (info.hash) keys.add(KEYS.hash(info.hash));
   if (info.raw) keys.add(KEYS.raw(info.raw));
+  for (const origin of info.origins ?? []) keys.add(KEYS.link(origin));
   if (info.stamp?.page) keys.add(KEYS.stamp(info.stamp.page));
   if (info.area !== 'page') return keys;
   for (const name of [info.title, ...(info.aliases ?? [])]) keys.add(KEYS.name(name));

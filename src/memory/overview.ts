@@ -1,3 +1,4 @@
+import { linksIn } from '../markdown/links.js';
 import { isEdited } from '../markdown/regions.js';
 import { type Claim, citationsIn } from './claims.js';
 import type { Knowledge } from './knowledge.js';
@@ -24,6 +25,11 @@ export function isOverviewOutdated(knowledge: Knowledge, page: Note): boolean {
   const overview = page.region('overview');
   if (!overview?.content) return false;
   const cited = citationsIn(overview.content).map((citation) => knowledge.cited(citation, page));
+  // A saved answer cites prose by its page.
+  const quoted = page.region('claims')
+    ? []
+    : linksIn(overview.content).map((link) => knowledge.resolve(link.target, page.path));
+  if (quoted.some((other) => other?.stale || other?.retracted)) return true;
   // Prose that was adopted cites nothing, and rests on the claims of its own page.
   return (cited.length > 0 ? cited : page.claims).some((claim) => {
     const written = overview.note

@@ -51,3 +51,17 @@ export function sourceState(knowledge: Knowledge, raw: FileInfo): SourceState {
     page: stamped,
   };
 }
+
+/** Every confidential page, with the source pages of all that was made from a confidential raw file. */
+export function confidentialPages(knowledge: Knowledge): FileInfo[] {
+  const { library } = knowledge;
+  const files = new Map(library.lookup(KEYS.flag('confidential')).map((file) => [file.path, file]));
+  for (const file of files.values()) {
+    for (const made of file.area === 'raw' ? library.lookup(KEYS.link(file.path)) : []) {
+      if (made.origins && knowledge.isConfidential(made)) files.set(made.path, made);
+    }
+  }
+  return [...files.values()].flatMap((file) =>
+    file.area === 'raw' ? (sourceState(knowledge, file).page ?? []) : file,
+  );
+}

@@ -20,6 +20,8 @@ export interface TopicView {
   support: Note[];
   /** Whether any claim that it lists still holds. */
   holds: boolean;
+  /** How many of its claims are disputed. */
+  disputed: number;
 }
 
 export interface Relation {
@@ -227,5 +229,6 @@ export function topicView(knowledge: Knowledge, page: Note, language: Language):
     content: blocks.join('\n\n'),
     support: [...renderer.support, ...versions.map((version) => version.note)],
     holds,
+    disputed: renderer.listed.filter(({ standing }) => standing.state === 'disputed').length,
   };
 }

@@ -15,7 +15,8 @@ export interface Context {
   isRemote: boolean;
   isDryRun: boolean;
   signal?: AbortSignal;
-  progress(message: string): void;
+  /** A lasting message is always shown. Others may be skipped or overwritten. */
+  progress(message: string, isLasting?: boolean): void;
   /** Runs `work` on one fresh state of the vault, without confidential material. */
   read<Result>(work: (reader: Reader) => Result): Promise<Result>;
 }

@@ -8,7 +8,7 @@ import { type Context, counted, type Operation } from './operation.js';
 
 /** What a caller adds to a request. */
 export interface Call {
-  progress?: (message: string) => void;
+  progress?: (message: string, isLasting?: boolean) => void;
   signal?: AbortSignal;
   isRemote?: boolean;
   /** How the caller spells an input's name, for error messages. */
@@ -71,7 +71,7 @@ export async function runOperation(
   const { Command } = await import('../wiki/command.js');
   const command = new Command(workspace, name, today, dryRun);
   const result = await operation.run(input, { ...context, command });
-  return { ...result, ...(await command.finish()) };
+  return { ...result, ...(await command.finish(context.reach.private && !context.isRemote)) };
 }
 
 /** A result in words. A write ends with how to take it back, and a dry run starts with its diff. */

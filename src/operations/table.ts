@@ -25,6 +25,7 @@ export const OPERATIONS = {
   key: () => import('./key.js'),
   cost: () => import('./cost.js'),
   ask: () => import('./ask.js'),
+  consolidate: () => import('./consolidate.js'),
   release: () => import('./release.js'),
   promote: () => import('./promote.js'),
   supersede: () => import('./supersede.js'),

@@ -149,12 +149,10 @@ function taskId(knowledge: Knowledge, pages: Note[]): string {
 }
 
 function isDue(knowledge: Knowledge, page: Note): boolean {
-  const info = knowledge.library.info(page.path);
   return (
     needsOverview(page, knowledge.rules.thresholds.overview_sources) &&
     knowledge.isShown(page) &&
-    !!info &&
-    knowledge.missingSources(info).length === 0
+    knowledge.missingSources(page).length === 0
   );
 }
 

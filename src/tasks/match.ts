@@ -64,11 +64,16 @@ function taskId(page: Note, claims: Claim[]): string {
 }
 
 /** A page's next claims to compare: all of them, unless that would overfill the task. */
-function nextBatch(page: Note, { all, materialTokens = MATERIAL_TOKENS }: TaskOptions): Claim[] {
+function nextBatch(reader: Reader, page: Note, { all, materialTokens = MATERIAL_TOKENS }: TaskOptions): Claim[] {
+  const open = unmatchedClaims(page, all);
+  const cost = (claim: Claim): number => estimateTokens(claim.text) * COPIES_OF_A_CLAIM + TOKENS_AROUND_A_CLAIM;
+  if (open.reduce((sum, claim) => sum + cost(claim), 0) <= materialTokens) return open;
+  // Leading claims with no candidates cost nothing, and must not stand in the way of those behind them.
+  const first = open.findIndex((claim) => candidatesFor(reader, claim).length > 0);
   let tokens = 0;
-  return unmatchedClaims(page, all).filter((claim, index) => {
-    tokens += estimateTokens(claim.text) * COPIES_OF_A_CLAIM + TOKENS_AROUND_A_CLAIM;
-    return index === 0 || tokens <= materialTokens;
+  return open.filter((claim, index) => {
+    if (index >= first) tokens += cost(claim);
+    return index <= first || tokens <= materialTokens;
   });
 }
 
@@ -82,22 +87,18 @@ function pagesToMatch(knowledge: Knowledge, all: boolean | undefined): Note[] {
 }
 
 function dueTask(reader: Reader, page: Note, options: TaskOptions): DueTask {
-  const open = unmatchedClaims(page, options.all);
-  const size = nextBatch(page, options).length;
-  // Leading claims with no candidates cost nothing, and must not stand in the way of those behind them.
-  const skipped =
-    size < open.length
-      ? Math.max(
-          0,
-          open.findIndex((claim) => candidatesFor(reader, claim).length > 0),
-        )
-      : 0;
-  const claims = open.slice(0, skipped + size);
+  let batch: Claim[] | undefined;
+  const claims = (): Claim[] => {
+    batch ??= nextBatch(reader, page, options);
+    return batch;
+  };
   return {
-    id: taskId(page, claims),
+    get id(): string {
+      return taskId(page, claims());
+    },
     subject: page.path,
     input() {
-      const pairs = claims.flatMap((a) =>
+      const pairs = claims().flatMap((a) =>
         candidatesFor(reader, a).map((b) => ({ id: pairId(reader.knowledge, a, b), a: side(a), b: side(b) })),
       );
       return pairs.length > 0 ? { pairs } : undefined;

@@ -34,7 +34,13 @@ export function likelyTopics(reader: Reader, text: string): TopicHint[] {
   for (const id of new Matches(store, telling).files(RAW_ENTRY | PRIVATE_ENTRY)) {
     const page = store.info(id);
     if (examined++ >= EXAMINED_FILES || named.length >= MAX_HINTS) break;
-    if (tierOf(page.type) !== 'L3' || page.type === 'fact' || page.stale || page.problem || reader.isWithheld(page))
+    if (
+      tierOf(page.type) !== 'L3' ||
+      /^(?:fact|synthesis)$/.test(page.type) ||
+      page.stale ||
+      page.problem ||
+      reader.isWithheld(page)
+    )
       continue;
     const shares = [page.title, ...(page.aliases ?? [])]
       .map(termsOf)

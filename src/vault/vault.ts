@@ -12,6 +12,7 @@ import { readSettings, SETTINGS_FILE, type Settings } from './settings.js';
 export const RAW_FOLDER = 'raw';
 export const INDEX_FILE = 'index.md';
 export const LOG_FILE = 'log.md';
+export const LEDGER_FILE = 'metrics/ingest-cost.csv';
 export const REVIEW_FILE = '_workspace/needs-confirm.md';
 const DEFAULT_PAGES = 'wiki';
 

@@ -30,6 +30,7 @@ const ATTEMPTS = 3;
 export class Command {
   readonly entry: JournalEntry;
   private readonly files = new Set<string>();
+  private readonly secrets = new Set<string>();
   /** The parts of the catalogue that earlier batches left for later. */
   private readonly parts = new Set<string>();
   /** A dry run writes nothing, so all its batches build on one draft. */
@@ -42,6 +43,10 @@ export class Command {
     private readonly isDryRun: boolean,
   ) {
     this.entry = { id: randomBytes(4).toString('hex'), at: new Date().toISOString(), label };
+  }
+
+  get hasWritten(): boolean {
+    return this.files.size > 0;
   }
 
   /**
@@ -84,12 +89,15 @@ export class Command {
     }
   }
 
-  async finish(): Promise<Outcome> {
+  /** Without `mayLearnPrivate`, the outcome names no confidential file and shows no diff of a change that touched one. */
+  async finish(mayLearnPrivate: boolean): Promise<Outcome> {
     if (this.parts.size > 0) await this.change(() => undefined);
-    if (!this.isDryRun) return { change: this.files.size > 0 ? this.entry.id : null, files: [...this.files] };
     const changes = this.preview?.changes() ?? [];
+    const all = this.isDryRun ? changes.map((change) => change.path) : [...this.files];
+    const files = mayLearnPrivate ? all : all.filter((path) => !this.secrets.has(path));
+    if (!this.isDryRun) return { change: all.length > 0 ? this.entry.id : null, files };
     const { diffOf } = await import('./diff.js');
-    return { change: null, files: changes.map((change) => change.path), diff: diffOf(changes) };
+    return { change: null, files, diff: files.length === all.length ? diffOf(changes) : '' };
   }
 
   private newDraft(): Draft {
@@ -112,6 +120,9 @@ export class Command {
       if (!interim && this.parts.size > 0) refreshCatalogue(draft, this.parts);
     }
     if (draft.appended.has(LOG_FILE) && !draft.exists(LOG_FILE)) draft.write(LOG_FILE, emptyLog(draft));
+    for (const path of draft.changedPaths) {
+      if ([draft.before, draft.knowledge].some((state) => state.isConfidential({ path }))) this.secrets.add(path);
+    }
     if (this.isDryRun && !interim) this.parts.clear();
     return result;
   }

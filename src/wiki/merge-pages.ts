@@ -12,7 +12,6 @@ import { mapsListing, rowsOfMap } from './maps.js';
 import { mergeProperties } from './merge-properties.js';
 import { linesOfThePerson, withRegion } from './region-edit.js';
 import { rebaseLinks, redirectLinks } from './relink.js';
-import { missingSources } from './views.js';
 
 const FORMER_PROPERTIES = { en: 'Its other properties:', ko: '그 밖의 속성:' };
 /** Two overviews side by side are due to be written again as one. */
@@ -35,7 +34,7 @@ function checkMergeable(draft: Draft, from: Note, into: Note): void {
       refuse(`${page.slug} is a ${page.type} page`, 'Only topics and procedures can be merged.');
     if (!canSetProperties(page.frontmatter))
       refuse(`the properties of ${page.path} cannot be edited`, 'Run `llmwiki lint` to see why.');
-    const [missing] = missingSources(draft.knowledge, page);
+    const [missing] = draft.knowledge.missingSources(page);
     if (missing) refuse(`${page.slug} rests on ${missing}, which is absent`, 'Put it back, or wait for your sync.');
   }
   if (from.tier !== into.tier) refuse('one is a procedure and the other is not');

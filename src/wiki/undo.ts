@@ -8,7 +8,7 @@ import { KEYS } from '../memory/library.js';
 import { Note } from '../memory/note.js';
 import { isTextName } from '../vault/files.js';
 import type { FileChange } from '../vault/journal.js';
-import { LOG_FILE } from '../vault/vault.js';
+import { LEDGER_FILE, LOG_FILE } from '../vault/vault.js';
 import { bytesAt, sameBytes } from '../vault/writer.js';
 import type { Draft } from './draft.js';
 import { rowsOfMap } from './maps.js';
@@ -18,11 +18,11 @@ import { COMPUTED_PROPERTIES } from './views.js';
 
 const COMPUTED_REGIONS = ['claims', 'catalogue', 'notice', 'review'];
 
-/** What a command did to each file in all. Appended text and the log are never taken back. */
+/** What a command did to each file in all. Appended text, the log and the ledger are never taken back. */
 export function netChanges(changes: FileChange[]): FileChange[] {
   const net = new Map<string, FileChange>();
   for (const change of changes) {
-    if (change.append || change.path === LOG_FILE) continue;
+    if (change.append || change.path === LOG_FILE || change.path === LEDGER_FILE) continue;
     const first = net.get(change.path) ?? change;
     net.set(change.path, { ...change, before: first.before });
   }

@@ -2,7 +2,7 @@ import { canSetProperties, type PropertyValue, setProperties } from '../markdown
 import { isEdited } from '../markdown/regions.js';
 import { latest, readDate } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
-import { type FileInfo, KEYS } from '../memory/library.js';
+import { KEYS } from '../memory/library.js';
 import { isConflictCopy } from '../memory/names.js';
 import { Note } from '../memory/note.js';
 import { isOverviewOutdated } from '../memory/overview.js';
@@ -14,7 +14,15 @@ import type { Draft } from './draft.js';
 import { withRegion } from './region-edit.js';
 
 /** The properties that a rebuild sets on a page with a computed region. */
-export const COMPUTED_PROPERTIES = ['confidence', 'sources', 'prior_sources', 'last_confirmed', 'status', 'updated'];
+export const COMPUTED_PROPERTIES = [
+  'confidence',
+  'sources',
+  'prior_sources',
+  'last_confirmed',
+  'status',
+  'disputed',
+  'updated',
+];
 
 /** How `sources` names a page, as the harness does. */
 export function sourceEntry(page: Note): string {
@@ -32,7 +40,7 @@ function affectedPages(draft: Draft): Set<string> {
       const note = draft.vault.areaOf(path) === 'page' ? knowledge.note(path) : undefined;
       if (!note || note.tier === 'maps') continue;
       affected.add(path);
-      if (note.entries.length > 0) records.add(note);
+      if (note.entries.length > 0 || note.isStale) records.add(note);
       for (const claim of note.claims) for (const mate of knowledge.cluster(claim).claims) records.add(mate.note);
       if (names(draft.before.note(path)) === names(draft.note(path))) continue;
       for (const record of knowledge.recordsNaming(note)) records.add(record);
@@ -78,15 +86,15 @@ function computedProperties(draft: Draft, page: Note, view: TopicView): Record<s
     sources: entries,
     ...(isFirst ? { prior_sources: page.list('sources') } : {}),
     last_confirmed: latest([readDate(page.value('last_confirmed')), ...supported]) ?? page.lastConfirmed,
+    disputed: view.disputed || undefined,
     status: isDerived ? (view.holds ? 'active' : 'stale') : (page.value('status') ?? 'active'),
   };
 }
 
 /** While a source page is absent, other than by this very change, what rests on it is left as it is. */
 function waitsForSource(draft: Draft, page: Note): boolean {
-  const info = draft.info(page.path);
-  const missing = info ? draft.knowledge.missingSources(info) : [];
-  return missing.length > 0 && draft.before.missingSources(info as FileInfo).some((target) => missing.includes(target));
+  const before = draft.before.missingSources(page);
+  return draft.knowledge.missingSources(page).some((target) => before.includes(target));
 }
 
 function withNotice(draft: Draft, page: Note, text: string): string {
