@@ -2,9 +2,10 @@ import type { Link } from '../markdown/links.js';
 import { lineCounter } from '../markdown/splice.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
-import { compareText, isConflictCopy } from '../memory/names.js';
-import type { Note } from '../memory/note.js';
+import { compareText, isConflictCopy, TIER_FOLDERS } from '../memory/names.js';
+import { isPrivatePath, type Note } from '../memory/note.js';
 import type { Reader } from '../search/reader.js';
+import { childPath } from '../vault/files.js';
 import { INDEX_FILE, type Vault } from '../vault/vault.js';
 import { Draft } from '../wiki/draft.js';
 import { listSources, type Source } from '../wiki/sources.js';
@@ -20,6 +21,10 @@ export interface ResolvedLink {
 /** What the template plugins fill in later. */
 export const PLACEHOLDER = /\{\{.*\}\}|<%.*%>/;
 
+export function isTemplate(path: string): boolean {
+  return /(?:^|\/)_?templates?\//i.test(path);
+}
+
 /** One state of a vault as the rules see it. It lists only what its reader may see, and reads each thing once. */
 export class Survey {
   readonly vault: Vault;
@@ -34,12 +39,13 @@ export class Survey {
   constructor(
     readonly reader: Reader,
     draft?: Draft,
+    files?: VaultFiles,
   ) {
     this.vault = reader.index.vault;
     this.today = reader.today;
     this.knowledge = draft?.knowledge ?? reader.knowledge.from({});
     this.isWiki = isWiki(this.vault);
-    this.files = new VaultFiles(listVault(this.vault.root));
+    this.files = files ?? new VaultFiles(listVault(this.vault.root));
   }
 
   /** Remembers what several rules derive. */
@@ -50,7 +56,16 @@ export class Survey {
 
   maySee(path: string): boolean {
     const { reader, vault } = this;
+    if (!reader.audience.private && isPrivatePath(path)) return false;
     return (reader.audience.raw || vault.areaOf(path) !== 'raw') && !reader.isWithheld({ path });
+  }
+
+  /** Whether a page lies in one of the wiki's own folders, where its conventions hold. */
+  isInTier(path: string): boolean {
+    return (
+      this.isWiki &&
+      Object.values(TIER_FOLDERS).some((folder) => path.startsWith(`${childPath(this.vault.pages, folder)}/`))
+    );
   }
 
   /** Every file of the page folder, in path order. */

@@ -1,20 +1,56 @@
-import { lintVault } from '../lint/lint.js';
+import * as v from 'valibot';
+import { fixVault } from '../lint/fix.js';
+import { markLinted } from '../lint/last-run.js';
+import { type Health, lintVault } from '../lint/lint.js';
+import type { Finding } from '../lint/rule.js';
+import { RULES } from '../lint/rules.js';
 import { isWiki } from '../wiki/vault-files.js';
-import { touchEverything } from '../wiki/views.js';
 import { readAs } from './find.js';
-import { flag } from './inputs.js';
-import { firstLines, writing } from './operation.js';
+import { choice, flag } from './inputs.js';
+import { lintText } from './lint-text.js';
+import { type WritingContext, writing } from './operation.js';
+
+export interface LintResult extends Health {
+  /** What `--fix` mended. `findings` is what remains. */
+  fixed: Finding[];
+  /** The one rule that was asked for. */
+  rule?: string;
+}
+
+async function checkAndFix(context: WritingContext, fix: boolean): Promise<LintResult> {
+  const check = (): Promise<Health> => readAs(context, { private: true }, lintVault);
+  const before = await check();
+  const fixable = before.findings.filter((finding) => finding.fixable);
+  // A plain vault with nothing to repair does not even get a journal.
+  if (fix && (fixable.length > 0 || isWiki(context.vault)))
+    await context.command.change((draft) => fixVault(draft, context.reach, before.findings));
+  if (!fix || fixable.length === 0) return { ...before, fixed: [] };
+  if (context.isDryRun)
+    return { ...before, findings: before.findings.filter((finding) => !finding.fixable), fixed: fixable };
+  const after = await check();
+  const identity = ({ rule, path, message }: Finding): string => [rule, path, message].join('\n');
+  const remaining = new Set(after.findings.filter((finding) => finding.fixable).map(identity));
+  return { ...after, fixed: fixable.filter((finding) => !remaining.has(identity(finding))) };
+}
 
 export default writing({
   summary: 'Check the health of the wiki, and make the repairs that are safe',
   group: 'Keep',
-  examples: ['lint', 'lint --fix --dry-run', 'lint --fix'],
-  input: { fix: flag('Make the safe repairs and compute every view again, as one change') },
-  async run({ fix }, context) {
-    if (fix && isWiki(context.vault)) await context.command.change(touchEverything);
-    return readAs(context, { private: true }, lintVault);
+  examples: ['lint', 'lint --rule broken-link', 'lint --fix --dry-run', 'lint --fix'],
+  input: {
+    fix: flag('Make the safe repairs and compute every view again, as one change'),
+    rule: v.optional(
+      choice(
+        'Show every finding of this rule, and no other',
+        RULES.map(({ name }) => name),
+      ),
+    ),
   },
-  text: ({ findings }) =>
-    firstLines(findings.map(({ path, line, message }) => `${path}:${line} ${message}`)).join('\n') || 'No findings.',
+  async run({ fix = false, rule }, context): Promise<LintResult> {
+    const result = await checkAndFix(context, fix);
+    if (isWiki(context.vault) && !context.isDryRun) markLinted(context.vault, context.today);
+    return rule ? { ...result, rule, findings: result.findings.filter((finding) => finding.rule === rule) } : result;
+  },
+  text: lintText,
   failed: ({ findings }) => findings.some(({ severity }) => severity === 'error'),
 });

@@ -8,6 +8,7 @@ import { minutes } from './minutes.js';
 import { explain } from './explain.js';
 import { extract } from './extract.js';
 import { match } from './match.js';
+import { merge } from './merge.js';
 import { plainSchema } from './schema.js';
 import {
   type Applied,
@@ -28,6 +29,7 @@ export const TASK_KINDS: TaskKind[] = [
   answer,
   match,
   explain,
+  merge,
 ];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;
