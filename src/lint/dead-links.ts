@@ -5,7 +5,7 @@ import { fileName, isConflictCopy, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { statOf } from '../vault/files.js';
 import { RAW_FOLDER } from '../vault/vault.js';
-import type { ResolvedLink, Survey } from './survey.js';
+import { isTemplate, type ResolvedLink, type Survey } from './survey.js';
 
 /** A link that leads to no file, and why. */
 export interface DeadLink extends ResolvedLink {
@@ -48,7 +48,7 @@ export function deadLinks(survey: Survey): DeadLink[] {
   const stubs = new Map<Note, [number, number]>();
   const answers = new Map<string, string | undefined>();
   return survey.links
-    .filter((found) => found.paths.length === 0 && !leadsElsewhere(survey, found))
+    .filter((found) => found.paths.length === 0 && !isTemplate(found.note.path) && !leadsElsewhere(survey, found))
     .map((found): DeadLink => {
       const { note, link } = found;
       const isOwnSource = foldPath(withoutMd(rawPathOf(note) ?? '')) === foldPath(link.target);

@@ -39,5 +39,5 @@ export function fixVault(draft: Draft, audience: Audience, found: Finding[]): vo
   const lacksRows = found.some(({ rule, fixable }) => rule === 'catalogue-out-of-step' && fixable);
   if (lacksRows || draft.note(INDEX_FILE)?.region('catalogue')) rebuildCatalogue(draft);
   const changed = draft.changes().length;
-  if (changed > 0) draft.log('lint', `${changed} repaired`);
+  if (changed > 0) draft.log('lint', `${changed} ${changed === 1 ? 'file' : 'files'} repaired`);
 }

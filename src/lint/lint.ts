@@ -9,6 +9,8 @@ export interface Health {
   pages: number;
   /** By rank, then by rule. */
   findings: Finding[];
+  /** How many confidential pages were left out. */
+  withheld: number;
   /** What would be worth asking, or finding a source for. */
   questions: string[];
   /** The pages that others want and nobody has written, the most wanted first. */
@@ -45,6 +47,7 @@ export function lintVault(reader: Reader): Health {
   const missing = survey.once(wantedPages).slice(0, MISSING_PAGES);
   return {
     pages: survey.pages.length,
+    withheld: survey.knowledge.library.list('page').length - survey.pageFiles.length,
     findings,
     questions,
     missing: missing.map(({ name, pages }) => ({ name, pages })),

@@ -36,12 +36,13 @@ function grouped(findings: Finding[]): string[] {
 }
 
 /** A health check on one screen, however large the vault. */
-export function lintText({ pages, findings, fixed, questions, missing, rule }: LintResult): string {
+export function lintText({ pages, withheld, findings, fixed, questions, missing, rule }: LintResult): string {
   const fixable = findings.filter((finding) => finding.fixable).length;
   const repairs = byRule(fixed).map((group) => `${group[0]?.rule} ${group.length}`);
   const head = [
     ...(fixed.length > 0 ? [`Repaired: ${repairs.join(', ')}.`] : []),
     `${counted(pages, 'page')} checked: ${findings.length > 0 ? counted(findings.length, 'finding') : 'no findings'}${fixable > 0 ? `, of which \`llmwiki lint --fix\` mends ${fixable}` : ''}.`,
+    ...(withheld > 0 ? [`${counted(withheld, 'confidential page')} left out; --private checks those too.`] : []),
   ];
   if (rule) return [...head, ...findings.map(row)].join('\n');
   const lines = grouped(findings);

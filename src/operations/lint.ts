@@ -6,7 +6,7 @@ import type { Finding } from '../lint/rule.js';
 import { RULES } from '../lint/rules.js';
 import { isWiki } from '../wiki/vault-files.js';
 import { readAs } from './find.js';
-import { choice, flag } from './inputs.js';
+import { choice, FILTERS, flag } from './inputs.js';
 import { lintText } from './lint-text.js';
 import { type WritingContext, writing } from './operation.js';
 
@@ -17,13 +17,18 @@ export interface LintResult extends Health {
   rule?: string;
 }
 
-async function checkAndFix(context: WritingContext, fix: boolean): Promise<LintResult> {
-  const check = (): Promise<Health> => readAs(context, { private: true }, lintVault);
+async function checkAndFix(
+  context: WritingContext,
+  request: { fix?: boolean; private?: boolean },
+): Promise<LintResult> {
+  const { fix } = request;
+  const audience = { ...context.reach, private: context.reach.private && request.private === true };
+  const check = (): Promise<Health> => readAs(context, request, lintVault);
   const before = await check();
   const fixable = before.findings.filter((finding) => finding.fixable);
   // A plain vault with nothing to repair does not even get a journal.
   if (fix && (fixable.length > 0 || isWiki(context.vault)))
-    await context.command.change((draft) => fixVault(draft, context.reach, before.findings));
+    await context.command.change((draft) => fixVault(draft, audience, before.findings));
   if (!fix || fixable.length === 0) return { ...before, fixed: [] };
   if (context.isDryRun)
     return { ...before, findings: before.findings.filter((finding) => !finding.fixable), fixed: fixable };
@@ -39,6 +44,7 @@ export default writing({
   examples: ['lint', 'lint --rule broken-link', 'lint --fix --dry-run', 'lint --fix'],
   input: {
     fix: flag('Make the safe repairs and compute every view again, as one change'),
+    private: FILTERS.private,
     rule: v.optional(
       choice(
         'Show every finding of this rule, and no other',
@@ -46,8 +52,8 @@ export default writing({
       ),
     ),
   },
-  async run({ fix = false, rule }, context): Promise<LintResult> {
-    const result = await checkAndFix(context, fix);
+  async run({ rule, ...request }, context): Promise<LintResult> {
+    const result = await checkAndFix(context, request);
     if (isWiki(context.vault) && !context.isDryRun) markLinted(context.vault, context.today);
     return rule ? { ...result, rule, findings: result.findings.filter((finding) => finding.rule === rule) } : result;
   },

@@ -27,7 +27,7 @@ function isTopic(page: { type: string }): boolean {
 
 /** Whether a page was written before llmwiki and is not yet taken over. A page that llmwiki made never is. */
 export function isAdoptable(page: Note): boolean {
-  if (page.isRecord || page.value('adopted') !== undefined) return false;
+  if (page.isRecord || page.type === 'synthesis' || page.value('adopted') !== undefined) return false;
   if (page.isEvidence) return page.claims.length > 0;
   return isTopic(page) && (!page.region('claims') || page.list('prior_sources').length > 0);
 }

@@ -78,11 +78,11 @@ export function lookalikes<Thing>(
   return [...pairs].sort(([x], [y]) => x - y).map(([, pair]) => pair);
 }
 
-/** The shared, current pages of a tier that could be one with another, in path order. A fact follows its claim. */
+/** The shared, current pages of a tier that could be one with another, in path order. A fact or a saved answer is no topic. */
 export function mergeablePages(knowledge: Knowledge, tier: 'L3' | 'L4'): FileInfo[] {
   return knowledge.library
     .list('page')
-    .filter((page) => tierOf(page.type) === tier && page.type !== 'fact')
+    .filter((page) => tierOf(page.type) === tier && page.type !== 'fact' && page.type !== 'synthesis')
     .filter((page) => !page.stale && !page.problem && !page.confidential && !isConflictCopy(page.path))
     .sort((a, b) => compareText(a.path, b.path));
 }

@@ -22,6 +22,7 @@ const TYPES = [
   'index',
   'log',
   'query',
+  'synthesis',
 ];
 const DATES = ['created', 'updated', 'last_confirmed', 'published', 'ingested'];
 const DATE: Expectation = {
