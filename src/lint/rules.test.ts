@@ -235,7 +235,7 @@ const CASES: Case[] = [
   },
   {
     rule: 'catalogue-out-of-step',
-    files: { [A]: page(), [B]: page(), 'index.md': '## L3\n- [[concept-a]] — mine\n' },
+    files: { [A]: page(), [B]: page(), 'index.md': '- [[home-moc]]\n- [[concept-a]] — mine\n' },
     at: ['index.md:1'],
   },
 ];

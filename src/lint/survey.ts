@@ -19,7 +19,7 @@ export interface ResolvedLink {
 }
 
 /** What the template plugins fill in later. */
-export const PLACEHOLDER = /\{\{.*\}\}|<%.*%>/;
+export const PLACEHOLDER = /\{\{[^{}\n]*\}\}|<%/;
 
 export function isTemplate(path: string): boolean {
   return /(?:^|\/)_?templates?\//i.test(path);

@@ -40,7 +40,7 @@ test('lookalikes share one task, each verdict is recorded, and nothing is asked 
   expect(others).toEqual([]);
   expect(pairsOf(task).map(names)).toEqual([
     'Checkout API | Checkout team',
-    'Postgres | PostgreSQL',
+    'PostgreSQL | Postgres',
     'RAG | Retrieval-augmented generation',
   ]);
   const request = { id: task?.id ?? '', answer: { verdicts: [{ id: 'p2', verdict: 'Same' }] } };
@@ -71,7 +71,7 @@ test('old pages are compared only with new ones, and confidential ones with none
     'wiki/L3-semantic/c.md': page('Price cache'),
     'wiki/L3-semantic/d.md': page('Price caches'),
   });
-  expect((await due(vault)).flatMap(pairsOf).map(names)).toEqual(['Postgres | PostgreSQL']);
+  expect((await due(vault)).flatMap(pairsOf).map(names)).toEqual(['PostgreSQL | Postgres']);
 });
 
 test('batches can be answered side by side, in any order', async () => {

@@ -1,4 +1,5 @@
 import { slugOf, withoutMd } from '../../memory/names.js';
+import type { Note } from '../../memory/note.js';
 import { retarget } from '../../wiki/relink.js';
 import { deadLinks } from '../dead-links.js';
 import type { Flaw, Rule } from '../rule.js';
@@ -8,12 +9,15 @@ export const aliasLink: Rule = {
   severity: 'warning',
   repairs: true,
   *check(survey): Iterable<Flaw> {
+    const tableRows = new Map<Note, Set<number>>();
     for (const { note, link, meant } of survey.once(deadLinks)) {
       if (!meant) continue;
       const target = survey.files.named(meant).length > 1 ? withoutMd(meant) : slugOf(meant);
       // The old text becomes the label, so the sentence reads as before.
-      const lineStart = note.text.lastIndexOf('\n', link.start) + 1;
-      const inTable = note.blocks.some(({ kind, start }) => kind === 'row' && start === lineStart);
+      const rows =
+        tableRows.get(note) ?? new Set(note.blocks.flatMap(({ kind, line }) => (kind === 'row' ? line : [])));
+      tableRows.set(note, rows);
+      const inTable = rows.has(survey.at(note, link.start).line);
       const isLabelled = link.label !== '' || link.embed || link.start < note.frontmatter.bodyStart;
       const label = { start: link.end - 2, end: link.end - 2, text: `${inTable ? '\\|' : '|'}${link.target}` };
       yield {

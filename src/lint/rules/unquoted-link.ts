@@ -21,7 +21,7 @@ function withQuotes(value: string, isItem: boolean): string {
 export function unquotedLinks(note: Note): Splice[] {
   return [...note.frontmatter.properties.values()].flatMap((property) => {
     const written = note.text.slice(property.start, property.end);
-    if (!written.includes('[[') || /^.*: +[|>]/.test(written)) return [];
+    if (!written.includes('[[') || /^[^:]*: +[|>]/.test(written)) return [];
     return [...written.matchAll(VALUE)].flatMap(({ index, 1: lead = '', 2: value = '' }) => {
       const start = property.start + index + lead.length;
       const text = withQuotes(value, lead.trim() === '-');
