@@ -3,12 +3,11 @@ import { WikiError } from '../errors.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { answer } from './answer.js';
-import { extract } from './extract.js';
-import { minutes } from './minutes.js';
 import { explain } from './explain.js';
 import { extract } from './extract.js';
 import { match } from './match.js';
 import { merge } from './merge.js';
+import { minutes } from './minutes.js';
 import { plainSchema } from './schema.js';
 import {
   type Applied,

@@ -1,4 +1,3 @@
-import { missingSources } from '../../wiki/views.js';
 import type { Flaw, Rule } from '../rule.js';
 
 export const missingSource: Rule = {
@@ -12,7 +11,7 @@ export const missingSource: Rule = {
         !/\[\[|:\/\//.test(entry) &&
         !knowledge.sourceNamed(entry, page) &&
         survey.files.resolve(entry, page.path).length === 0;
-      const cited = missingSources(knowledge, page);
+      const cited = knowledge.missingSources(page);
       const listed = page
         .list('sources')
         .filter((entry) => isAbsent(entry) && !cited.includes(`source-${entry}`) && !cited.includes(entry));

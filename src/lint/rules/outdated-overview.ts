@@ -1,5 +1,5 @@
 import { isEdited } from '../../markdown/regions.js';
-import { isOverviewOutdated } from '../../memory/topic-view.js';
+import { isOverviewOutdated } from '../../memory/overview.js';
 import type { Flaw, Rule } from '../rule.js';
 
 export const outdatedOverview: Rule = {
