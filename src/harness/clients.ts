@@ -35,7 +35,9 @@ function items(at: string[], values: string[]): Setting[] {
 
 function claudeSettings(secrets: string[], withHooks: boolean): Setting[] {
   const hooks = HOOK_EVENTS.map((event) => ({ at: ['hooks', event], item: claudeHook(event), mark: `hook ${event}` }));
-  const allowed = ['mcp__llmwiki', ...ROUTINE_COMMANDS.map((name) => `Bash(llmwiki ${name} *)`)];
+  // With no argument, `add` and `ingest` touch only what is in the vault already.
+  const routine = [...ROUTINE_COMMANDS.map((name) => `${name} *`), 'add', 'ingest'];
+  const allowed = ['mcp__llmwiki', ...routine.map((line) => `Bash(llmwiki ${line})`)];
   const asked = ['Bash', 'PowerShell'].flatMap((shell) => PERSONAL_COMMANDS.map((line) => `${shell}(${line})`));
   const denied = ['Read', 'Edit'].flatMap((tool) => secrets.map((glob) => `${tool}(/${glob})`));
   return [
