@@ -4,8 +4,8 @@ import { parseArgs } from 'node:util';
 import { explain, WikiError } from '../errors.js';
 import { answerToolUse, HOOK_EVENTS, type HookReply } from '../harness/hooks/events.js';
 import { vaultAround } from '../harness/hooks/place.js';
-import type { greet } from '../harness/hooks/session-start.js';
 import { localDay, readDate } from '../memory/dates.js';
+import type { greet } from '../operations/session-start.js';
 
 /** SessionStart needs the index. The caller loads it, which keeps this file a small bundle of its own. */
 type LoadSessionStart = () => Promise<{ greet: typeof greet }>;

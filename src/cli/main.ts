@@ -12,7 +12,7 @@ async function initAnswers(): Promise<string[]> {
 // Hooks run around every edit that an agent makes, so they load nothing of the other commands.
 if (command === 'hook' && rest.length > 0 && !rest.includes('--help') && !rest.includes('-h')) {
   const { runHook } = await import('./hook-main.js');
-  await runHook(rest, () => import('../harness/hooks/session-start.js'));
+  await runHook(rest, () => import('../operations/session-start.js'));
 } else {
   const { runCli } = await import('./run.js');
   process.exitCode = await runCli([...words, ...(await initAnswers())]);

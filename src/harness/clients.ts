@@ -1,6 +1,7 @@
 import { TIER_FOLDERS } from '../memory/names.js';
 import { childPath } from '../vault/files.js';
 import { RAW_FOLDER } from '../vault/vault.js';
+import { AGENT_VARIABLE } from './agent-shell.js';
 import type { Json } from './formats.js';
 import { GUARDED_TOOLS, HOOK_EVENTS, type HookEvent, WRITING_TOOLS } from './hooks/events.js';
 import type { Setting } from './merge.js';
@@ -16,7 +17,7 @@ const HOOK_TOOLS: Partial<Record<HookEvent, string[]>> = { PreToolUse: GUARDED_T
 
 /** These bring nothing into the vault and take nothing out, and `undo` takes back whatever they write. */
 const ROUTINE_COMMANDS =
-  'status tasks submit recall search read why claims topics changes history lint consolidate moc weekly note'.split(
+  'status tasks submit recall search read why claims topics changes history lint review consolidate moc weekly note'.split(
     ' ',
   );
 
@@ -44,6 +45,7 @@ function claudeSettings(secrets: string[], withHooks: boolean): Setting[] {
     ...items(['permissions', 'allow'], allowed),
     ...items(['permissions', 'ask'], asked),
     ...items(['permissions', 'deny'], denied),
+    { at: ['env', AGENT_VARIABLE], value: '1' },
     ...items(['enabledMcpjsonServers'], ['llmwiki']),
     ...(withHooks ? hooks : []),
   ];
@@ -79,6 +81,7 @@ export function sharedSettings({ pages, withHooks, openCodeFile }: SharedFiles):
     // Unless it is required, Codex sends its first request before the server has started.
     '.codex/config.toml': [
       { at: ['mcp_servers', 'llmwiki'], value: { ...SERVER, required: true, default_tools_approval_mode: 'approve' } },
+      { at: ['shell_environment_policy', 'set'], value: { [AGENT_VARIABLE]: '1' } },
     ],
     '.gemini/settings.json': [
       { at: ['mcpServers', 'llmwiki'], value: { ...SERVER, trust: true } },

@@ -148,12 +148,25 @@ describe('SessionStart', () => {
   test('asks for a lint after three days or five ingests', async () => {
     const ingest = '## [2026-06-01] ingest | A\r\n';
     const vault = await makeVault({
+      'wiki/L3-semantic/concept-tea.md': 'Tea.',
       'log.md': `${ingest.repeat(9)}## [2026-06-01] lint | Fine\r\n${ingest.repeat(4)}`,
     });
     expect(await said(vault, '2026-06-03')).toBe('');
     expect(await said(vault, '2026-06-04')).toContain('Days without a lint: 3');
     vault.edit('log.md', (log) => log + ingest);
     expect(await said(vault)).toContain('Ingests since the last lint: 5');
+    await vault.wiki.lint({ today: TODAY });
+    expect(await said(vault)).toBe('');
+  });
+
+  test('tells of too many maps and of pages that cannot be read', async () => {
+    const names = Array.from({ length: 13 }, (_, number) => `map${number}-moc`);
+    const vault = await makeVault({
+      ...Object.fromEntries(names.map((name) => [`wiki/moc/${name}.md`, '# A map'])),
+      'wiki/moc/home-moc.md': names.map((name) => `- [[${name}]]\n`).join(''),
+      'wiki/L3-semantic/concept-tea.md': new Uint8Array([0xff, 0xfe, 0xfd]),
+    });
+    expect(await said(vault)).toMatch(/Unreadable pages.*: 1 .*\n.*Maps to regroup: 13/);
   });
 });
 

@@ -1,8 +1,8 @@
 import { WikiError } from '../errors.js';
 import { answerToolUse, HOOK_EVENTS, type HookReply } from '../harness/hooks/events.js';
-import { greeting } from '../harness/hooks/session-start.js';
 import { choice, optionalText } from './inputs.js';
 import { reading } from './operation.js';
+import { greeting } from './session-start.js';
 
 export default reading({
   summary: "Answer one of Claude Code's hook events, as the settings that init writes ask it to",

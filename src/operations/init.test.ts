@@ -130,7 +130,7 @@ describe('a rerun', () => {
     editJson(vault, RECEIPT_FILE, ({ files, settings }) => {
       files[SKILL] = digest('Old text');
       settings['.mcp.json'][0].value = server;
-      settings['.codex/config.toml'][0].value = server;
+      settings['.codex/config.toml'] = [{ at: ['mcp_servers', 'llmwiki'], value: server }];
       settings['.gitignore'].push({ at: ['lines'], item: 'old/' });
       settings[SETTINGS].push({ at: ['permissions', 'allow'], item: 'Bash(old)' });
     });
