@@ -7,7 +7,8 @@ import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { CLI, makeVault, type TestVault } from './vault.js';
 
-const PLAN = "The Checkout API is the service that takes orders.\nThe Checkout API's latency budget is 300 ms at p95.\n";
+const PLAN =
+  "The Checkout API is the service that takes orders.\nThe Checkout API's latency budget is 300 ms at p95.\n";
 const REGIONS = 'The Checkout API runs in 3 regions of the cloud.\n';
 
 /** Runs `ingest` with a fault at the nth call of a file-system function. */
@@ -18,7 +19,10 @@ function ingestWithFault(vault: TestVault, call: string, nth: number, fault: str
     `import fs from 'node:fs'; const real = fs.${call}; let calls = 0;
      fs.${call} = (...args) => { if (++calls === ${nth}) { ${fault} } return real(...args); };`,
   );
-  return spawnSync(process.execPath, ['--import', pathToFileURL(preload).href, CLI, 'ingest'], { cwd: vault.root, encoding: 'utf8' });
+  return spawnSync(process.execPath, ['--import', pathToFileURL(preload).href, CLI, 'ingest'], {
+    cwd: vault.root,
+    encoding: 'utf8',
+  });
 }
 
 const KILL = "process.kill(process.pid, 'SIGKILL');";
@@ -39,7 +43,11 @@ describe('a change set', () => {
   it('is finished by the next writer after a kill at any step', async () => {
     const whole = await makeVault({ 'raw/plan.md': PLAN });
     const { files } = await whole.wiki.ingest();
-    const steps = [['writeFileSync', 2], ['appendFileSync', 1], ...files.slice(1).map((_, index) => ['renameSync', index + 1])] as [string, number][];
+    const steps = [
+      ['writeFileSync', 2],
+      ['appendFileSync', 1],
+      ...files.slice(1).map((_, index) => ['renameSync', index + 1]),
+    ] as [string, number][];
     for (const [call, nth] of steps) {
       const vault = await makeVault({ 'raw/plan.md': PLAN });
       expect(ingestWithFault(vault, call, nth, KILL).status, `${call} ${nth}`).not.toBe(0);
@@ -63,7 +71,12 @@ describe('a change set', () => {
   ])('leaves nothing behind when the disk fills at %s', async (call, nth) => {
     const vault = await makeVault({ 'raw/plan.md': PLAN });
     const before = vault.snapshot();
-    const { status, stderr } = ingestWithFault(vault, call, nth, "throw Object.assign(new Error('full'), { code: 'ENOSPC' });");
+    const { status, stderr } = ingestWithFault(
+      vault,
+      call,
+      nth,
+      "throw Object.assign(new Error('full'), { code: 'ENOSPC' });",
+    );
     expect([status, vault.snapshot(), (await vault.wiki.history()).changes.length]).toEqual([1, before, 1]);
     expect(stderr).toMatch(/Cannot write .*: the disk is full/);
   });
@@ -86,7 +99,10 @@ describe('a change set', () => {
   it('is written although the journal and the lock are damaged', async () => {
     const vault = await makeVault({ 'raw/plan.md': PLAN });
     const device = readdirSync(join(vault.root, '.llmwiki')).find((name) => !name.startsWith('.'));
-    vault.write({ [`.llmwiki/${device}/journal`]: 'not a database'.repeat(99), [`.llmwiki/${device}/lock`]: 'junk'.repeat(99) });
+    vault.write({
+      [`.llmwiki/${device}/journal`]: 'not a database'.repeat(99),
+      [`.llmwiki/${device}/lock`]: 'junk'.repeat(99),
+    });
     expect((await vault.wiki.ingest()).ingested).toHaveLength(1);
   });
 
@@ -95,7 +111,10 @@ describe('a change set', () => {
     await vault.wiki.ingest();
     const writers = [4, 5, 6, 7].map((count) => {
       vault.write({ [`raw/${count}.md`]: `The Checkout API was tested by ${count} teams in round ${count}.\n` });
-      return once(spawn(process.execPath, [CLI, 'ingest', `raw/${count}.md`], { cwd: vault.root, stdio: 'ignore' }), 'exit');
+      return once(
+        spawn(process.execPath, [CLI, 'ingest', `raw/${count}.md`], { cwd: vault.root, stdio: 'ignore' }),
+        'exit',
+      );
     });
     expect((await Promise.all(writers)).map(([code]) => code)).toEqual([0, 0, 0, 0]);
     expect(vault.page('entity-checkout-api').match(/tested by/g)).toHaveLength(4);

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { makeVault, type TestVault } from './vault.js';
 
-const SHARED = "The Checkout API is the service that takes orders.\nThe Checkout API's latency budget is 300 ms at p95.\n";
+const SHARED =
+  "The Checkout API is the service that takes orders.\nThe Checkout API's latency budget is 300 ms at p95.\n";
 const SECRET = `# Zebrafish deal
 
 Project Zebrafish is the plan to buy a rival for 40 million dollars.
@@ -25,7 +26,9 @@ async function leaks(vault: TestVault, files = true) {
     changes: await wiki.changes({ since: '2000-01-01' }),
   };
   const shared = Object.entries(files ? vault.snapshot() : {}).filter(([path]) => !/^raw\/|source-private-/.test(path));
-  return [...shared, ...Object.entries(answers)].filter((entry) => /zebrafish/i.test(JSON.stringify(entry))).map(([name]) => name);
+  return [...shared, ...Object.entries(answers)]
+    .filter((entry) => /zebrafish/i.test(JSON.stringify(entry)))
+    .map(([name]) => name);
 }
 
 describe('a confidential source', () => {
@@ -41,12 +44,22 @@ describe('a confidential source', () => {
     expect(await leaks(vault)).toEqual([]);
     expect(vault.page('entity-checkout-api')).toContain('confidence: 0.6\n');
     expect(await vault.wiki.recall({ question: 'How much to buy the rival?' })).toMatchObject({ withheld: true });
-    expect((await vault.wiki.recall({ question: 'How much to buy the rival?', private: true })).text).toContain('40 million');
+    expect((await vault.wiki.recall({ question: 'How much to buy the rival?', private: true })).text).toContain(
+      '40 million',
+    );
   });
 
   it.each([
-    ['its property', (vault: TestVault) => vault.edit('raw/zebrafish.md', (text) => text.replace('---\n', '$&sensitivity: confidential\n'))],
-    ['a move', (vault: TestVault) => renameSync(join(vault.root, 'raw/zebrafish.md'), join(vault.root, 'raw/private/zebrafish.md'))],
+    [
+      'its property',
+      (vault: TestVault) =>
+        vault.edit('raw/zebrafish.md', (text) => text.replace('---\n', '$&sensitivity: confidential\n')),
+    ],
+    [
+      'a move',
+      (vault: TestVault) =>
+        renameSync(join(vault.root, 'raw/zebrafish.md'), join(vault.root, 'raw/private/zebrafish.md')),
+    ],
   ])('that is marked later by %s is withheld at once and withdrawn by the next write', async (_, mark) => {
     const vault = await makeVault({ 'raw/api.md': SHARED, 'raw/zebrafish.md': SECRET });
     await vault.wiki.ingest();
@@ -57,14 +70,19 @@ describe('a confidential source', () => {
     await vault.wiki.ingest();
     expect(await leaks(vault)).toEqual([]);
     expect(vault.page('entity-checkout-api')).toContain('confidence: 0.6\n');
-    expect((await vault.wiki.lint({ private: true })).findings.filter(({ rule }) => rule === 'broken-link')).toEqual([]);
+    expect((await vault.wiki.lint({ private: true })).findings.filter(({ rule }) => rule === 'broken-link')).toEqual(
+      [],
+    );
   });
 
   it('joins the wiki when it is released, until that is undone', async () => {
     const vault = await makeVault({ 'raw/api.md': SHARED, 'raw/private/zebrafish.md': SECRET });
     await vault.wiki.ingest();
     const before = vault.snapshot(['log.md']);
-    expect(await vault.wiki.release({ source: 'raw/private/zebrafish.md' })).toMatchObject({ slug: 'source-zebrafish', raw: 'raw/zebrafish.md' });
+    expect(await vault.wiki.release({ source: 'raw/private/zebrafish.md' })).toMatchObject({
+      slug: 'source-zebrafish',
+      raw: 'raw/zebrafish.md',
+    });
     expect(vault.page('entity-checkout-api')).toContain('Zebrafish cluster');
     expect((await vault.wiki.status()).raw.map(({ state }) => state)).toEqual(['done', 'done']);
     await vault.wiki.undo();

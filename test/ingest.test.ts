@@ -29,13 +29,19 @@ describe('ingest', () => {
   it('writes the source page, a topic, its place in a map, the catalogue, the log and the stamp', async () => {
     const vault = await ingested();
     expect(vault.result.ingested).toEqual([{ raw: 'raw/plan.md', slug: 'source-plan' }]);
-    expect(vault.page('source-plan')).toContain(`- quote:: "The Checkout API's latency budget is 300 ms at p95." ([[raw/plan|line 5]])`);
-    expect(vault.page('entity-checkout-api')).toMatch(/confidence: 0.6\n[\s\S]*300 ms at p95\. \(\[\[source-plan#\^\w+\|plan, 2026-01\]\] · 0.6\)/);
+    expect(vault.page('source-plan')).toContain(
+      `- quote:: "The Checkout API's latency budget is 300 ms at p95." ([[raw/plan|line 5]])`,
+    );
+    expect(vault.page('entity-checkout-api')).toMatch(
+      /confidence: 0.6\n[\s\S]*300 ms at p95\. \(\[\[source-plan#\^\w+\|plan, 2026-01\]\] · 0.6\)/,
+    );
     const maps = Object.entries(vault.snapshot()).filter(([path]) => path.startsWith('wiki/moc/'));
     expect(maps.map(([, text]) => text).join()).toContain('[[entity-checkout-api');
     expect(vault.read('index.md')).toContain('[[source-plan');
     expect(vault.read('log.md')).toContain('## [2026-06-01] ingest | plan');
-    expect(vault.read('raw/plan.md')).toBe(PLAN.replace('\n---\n', '\ningested: 2026-06-01\nwiki_source: "[[source-plan]]"\ningest_status: done\n---\n'));
+    expect(vault.read('raw/plan.md')).toBe(
+      PLAN.replace('\n---\n', '\ningested: 2026-06-01\nwiki_source: "[[source-plan]]"\ningest_status: done\n---\n'),
+    );
     expect((await vault.wiki.lint()).findings.filter(({ rule }) => rule === 'broken-link')).toEqual([]);
   });
 
@@ -49,7 +55,9 @@ describe('ingest', () => {
   it('keeps ids through an edit, and dates what was edited away', async () => {
     const vault = await ingested();
     const before = ids(vault.page('source-plan'));
-    vault.edit('raw/plan.md', (text) => text.replace('300 ms', '250 ms').replace('The Checkout API is', 'A line above.\n\n$&'));
+    vault.edit('raw/plan.md', (text) =>
+      text.replace('300 ms', '250 ms').replace('The Checkout API is', 'A line above.\n\n$&'),
+    );
     expect(await states(vault)).toEqual({ 'raw/plan.md': 'stale' });
     await vault.wiki.ingest({ today: '2026-07-01' });
     const page = vault.page('source-plan');
@@ -70,10 +78,15 @@ describe('ingest', () => {
     const vault = await ingested();
     renameSync(join(vault.root, 'raw/plan.md'), join(vault.root, 'raw/notes/Q1 #1.md'));
     expect(await states(vault)).toEqual({ 'raw/notes/Q1 #1.md': 'done' });
-    expect((await vault.wiki.ingest()).recognised).toEqual([{ raw: 'raw/notes/Q1 #1.md', slug: 'source-plan', as: 'moved' }]);
+    expect((await vault.wiki.ingest()).recognised).toEqual([
+      { raw: 'raw/notes/Q1 #1.md', slug: 'source-plan', as: 'moved' },
+    ]);
     expect(vault.page('source-plan')).toContain('([line 5](raw/notes/Q1%20%231.md))');
 
-    vault.write({ 'raw/final.md': `${vault.read('raw/notes/Q1 #1.md')}The Checkout API runs in 3 regions.\n`, 'raw/notes/Q1 #1.md': null });
+    vault.write({
+      'raw/final.md': `${vault.read('raw/notes/Q1 #1.md')}The Checkout API runs in 3 regions.\n`,
+      'raw/notes/Q1 #1.md': null,
+    });
     expect((await vault.wiki.ingest()).ingested).toEqual([{ raw: 'raw/final.md', slug: 'source-plan' }]);
     expect(vault.page('source-plan')).not.toContain('Q1');
   });
@@ -99,14 +112,21 @@ describe('ingest', () => {
   });
 
   it('leaves daily notes and transcripts alone, and gives a named daily note no topics', async () => {
-    const vault = await ingested({ 'raw/notes/2026-03-02.md': PLAN, 'raw/meetings/transcripts/x.transcript.md': REVIEW });
+    const vault = await ingested({
+      'raw/notes/2026-03-02.md': PLAN,
+      'raw/meetings/transcripts/x.transcript.md': REVIEW,
+    });
     expect(await states(vault)).toEqual({});
     expect((await vault.wiki.ingest({ paths: ['raw/notes/2026-03-02.md'] })).ingested).toHaveLength(1);
     expect((await vault.wiki.status()).pages).toMatchObject({ L2: 1, L3: 0 });
   });
 
   it('names each bad file and its cause, leaves it pending and goes on', async () => {
-    const bad = { 'raw/empty.md': '---\ntitle: x\n---\n \n', 'raw/binary.md': Uint8Array.of(65, 0, 66), 'raw/cp949.txt': Uint8Array.of(0x8c, 0x63, 0xb9, 0xe6) };
+    const bad = {
+      'raw/empty.md': '---\ntitle: x\n---\n \n',
+      'raw/binary.md': Uint8Array.of(65, 0, 66),
+      'raw/cp949.txt': Uint8Array.of(0x8c, 0x63, 0xb9, 0xe6),
+    };
     const vault = await makeVault({ ...bad, 'raw/plan.md': PLAN });
     symlinkSync(join(vault.root, 'index.md'), join(vault.root, 'raw/link.md'));
     const { ingested, failed } = await vault.wiki.ingest();
@@ -123,11 +143,17 @@ describe('ingest', () => {
   it('reports a folder that is nested too deep', async () => {
     const vault = await makeVault();
     mkdirSync(join(vault.root, 'raw', 'a/'.repeat(34)), { recursive: true });
-    expect((await vault.wiki.ingest()).failed).toEqual([{ raw: expect.stringMatching(/^raw\/a\//), reason: expect.stringContaining('32 folders') }]);
+    expect((await vault.wiki.ingest()).failed).toEqual([
+      { raw: expect.stringMatching(/^raw\/a\//), reason: expect.stringContaining('32 folders') },
+    ]);
   });
 
   it('does not stamp plain text, a read-only file or unclosed properties', async () => {
-    const files = { 'raw/a.txt': REVIEW, 'raw/b.md': PLAN, 'raw/c.md': '---\ntitle: open\nThe price cache holds each price for 60 seconds.\n' };
+    const files = {
+      'raw/a.txt': REVIEW,
+      'raw/b.md': PLAN,
+      'raw/c.md': '---\ntitle: open\nThe price cache holds each price for 60 seconds.\n',
+    };
     const vault = await makeVault(files);
     chmodSync(join(vault.root, 'raw/b.md'), 0o444);
     await vault.wiki.ingest();
@@ -146,8 +172,13 @@ describe('ingest', () => {
   });
 
   it('finds a fact on the last line of a megabyte', async () => {
-    const filler = Array.from({ length: 14_000 }, (_, line) => `Entry ${line} of the ledger lists the usual stock of flour and salt.`);
-    const vault = await ingested({ 'raw/long.md': `${filler.join('\n\n')}\n\nso the vault's spare key hangs behind the zither\n` });
+    const filler = Array.from(
+      { length: 14_000 },
+      (_, line) => `Entry ${line} of the ledger lists the usual stock of flour and salt.`,
+    );
+    const vault = await ingested({
+      'raw/long.md': `${filler.join('\n\n')}\n\nso the vault's spare key hangs behind the zither\n`,
+    });
     expect((await vault.wiki.recall({ question: 'Where is the spare key?' })).text).toContain('behind the zither');
   });
 
@@ -166,7 +197,10 @@ describe('ingest', () => {
   });
 
   it('lists a large vault in linked parts', async () => {
-    const vault = await makeVault({ 'llmwiki.yaml': 'thresholds:\n  catalogue_pages: 2\n', 'raw/plan.md': PLAN }, { bare: true });
+    const vault = await makeVault(
+      { 'llmwiki.yaml': 'thresholds:\n  catalogue_pages: 2\n', 'raw/plan.md': PLAN },
+      { bare: true },
+    );
     vault.write({ 'wiki/L3-semantic/concept-tea.md': 'Tea is a drink.\n' });
     await vault.wiki.ingest();
     expect(vault.read('index.md')).toContain('[[index/L3-t|L3-t]]');
@@ -178,7 +212,8 @@ describe('a harness vault', () => {
   const HARNESS = {
     'index.md': '# 색인\n\n## L3 의미\n- [[entity-checkout-api]] — 결제 서비스\n',
     'raw/old.md': '---\ningested: 2025-01-01\nwiki_source: [[source-old]]\ningest_status: done\n---\nOld text.\n',
-    'wiki/L2-episodic/source-old.md': '---\ntype: source\ntitle: Old: a history\nsource_kind: official # checked\n---\n- claim:: The shop opened in 2019.\n',
+    'wiki/L2-episodic/source-old.md':
+      '---\ntype: source\ntitle: Old: a history\nsource_kind: official # checked\n---\n- claim:: The shop opened in 2019.\n',
     'wiki/L3-semantic/entity-checkout-api.md':
       '---\ntype: entity\ntitle: Checkout API\nconfidence: "0.9"\nshelf: B2\nsources:\n  - old\n---\nOur own prose.\n\n## 주장 (claims)\n- claim:: It was written in Go.\n',
   };
@@ -196,7 +231,9 @@ describe('a harness vault', () => {
     await vault.wiki.ingest();
     const page = vault.page('entity-checkout-api');
     expect(page).toContain('confidence: 0.95\nshelf: B2\nsources: ["old", "plan"]');
-    expect(page).toMatch(/Our own prose\.\n\n## 주장 \(claims\)\n- claim:: It was written in Go\.\n\n<!-- llmwiki:claims \w+ -->\n## 주장/);
+    expect(page).toMatch(
+      /Our own prose\.\n\n## 주장 \(claims\)\n- claim:: It was written in Go\.\n\n<!-- llmwiki:claims \w+ -->\n## 주장/,
+    );
     expect(vault.read('index.md').startsWith(HARNESS['index.md'])).toBe(true);
     expect(vault.read('index.md').match(/entity-checkout-api/g)).toHaveLength(1);
   });
@@ -206,13 +243,17 @@ describe('a region that a person edited', () => {
   it('gives up their lines, keeps a reworded one as a quotation, and is computed again', async () => {
     const vault = await ingested();
     const path = vault.pathOf('entity-checkout-api');
-    vault.edit(path, (text) => text.replace('## Claims\n', '$&- my own remark\n').replace('keeps its orders', 'keeps ALL its orders'));
+    vault.edit(path, (text) =>
+      text.replace('## Claims\n', '$&- my own remark\n').replace('keeps its orders', 'keeps ALL its orders'),
+    );
     vault.write({ 'raw/review.md': REVIEW });
     await vault.wiki.ingest();
     const [region, rest] = vault.read(path).split('<!-- /llmwiki:claims -->');
     expect(region).toMatch(/keeps its orders/);
     expect(region).toMatch(/200 ms/);
-    expect(rest).toMatch(/^\n\n- my own remark\n\n> The Checkout API keeps ALL its orders in Postgres\. \(\[\[source-plan#.*\n$/);
+    expect(rest).toMatch(
+      /^\n\n- my own remark\n\n> The Checkout API keeps ALL its orders in Postgres\. \(\[\[source-plan#.*\n$/,
+    );
   });
 
   it('is left alone while a source page that it cites is absent', async () => {

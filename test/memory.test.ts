@@ -10,7 +10,13 @@ const budget = (ms: number) => `The Checkout API's latency budget is ${ms} ms.`;
 const replicas = (count: number) => `The Checkout API runs with ${count} replicas.`;
 
 function verdicts(task: Task, judge: (a: string, b: string) => string) {
-  return { verdicts: (task.input.pairs as Pair[]).map(({ id, a, b }) => ({ id, verdict: judge(a.text, b.text), reason: 'scripted' })) };
+  return {
+    verdicts: (task.input.pairs as Pair[]).map(({ id, a, b }) => ({
+      id,
+      verdict: judge(a.text, b.text),
+      reason: 'scripted',
+    })),
+  };
 }
 
 /** Claims that differ only in their numbers are values of one thing. */
@@ -19,11 +25,21 @@ function oracle(a: string, b: string) {
 }
 
 function explained(task: Task) {
-  const article = ({ claims }: Topic) => claims.filter(({ state }) => !state).map(({ id, text }) => `In short, ${text} [^${id}]`).join(' ');
+  const article = ({ claims }: Topic) =>
+    claims
+      .filter(({ state }) => !state)
+      .map(({ id, text }) => `In short, ${text} [^${id}]`)
+      .join(' ');
   return { overviews: (task.input.topics as Topic[]).map((topic) => ({ id: topic.id, text: article(topic) })) };
 }
 
-async function learn(vault: TestVault, name: string, date: string, statements: Parameters<TestVault['learn']>[2], judge = oracle) {
+async function learn(
+  vault: TestVault,
+  name: string,
+  date: string,
+  statements: Parameters<TestVault['learn']>[2],
+  judge = oracle,
+) {
   await vault.learn(name, date, statements);
   await vault.answer('match', (task) => verdicts(task, judge));
 }
@@ -46,20 +62,32 @@ it('plays a year of a project through the command line', async () => {
   };
   const answer = (kind: string, judge: (task: Task) => unknown, today: string) => {
     for (const task of JSON.parse(run('tasks', '--kind', kind, '--json')).tasks) {
-      expect(vault.cli(['submit', task.id, '-', '--today', today], { input: JSON.stringify(judge(task)) }).stderr).toBe('');
+      expect(vault.cli(['submit', task.id, '-', '--today', today], { input: JSON.stringify(judge(task)) }).stderr).toBe(
+        '',
+      );
     }
   };
   const meeting = (name: string, date: string, text: string, judge = oracle) => {
     vault.write({ [`raw/${name}.md`]: `---\ndate: ${date}\n---\nThe ${name} meeting.\n\n${text}\n` });
-    const topics = [{ name: 'Checkout API', type: 'entity', aliases: [], definition: 'The service that takes orders.' }];
-    answer('extract', () => ({ summary: text, topics, claims: [{ text, kind: 'decision', topics: ['Checkout API'], quotes: [text] }] }), date);
+    const topics = [
+      { name: 'Checkout API', type: 'entity', aliases: [], definition: 'The service that takes orders.' },
+    ];
+    answer(
+      'extract',
+      () => ({ summary: text, topics, claims: [{ text, kind: 'decision', topics: ['Checkout API'], quotes: [text] }] }),
+      date,
+    );
     answer('match', (task) => verdicts(task, judge), date);
   };
   /** The values that recall gives as holding, and those that it gives as history. */
   const recalled = (...args: string[]) => {
     const lines = run('recall', 'What is the latency budget?', ...args).split('\n');
-    const values = (wanted: string[]) => [...new Set(wanted.flatMap((line) => /(\d+) ms/.exec(line)?.[1] ?? []))].sort().join();
-    return [values(lines.filter((line) => !line.includes('was:'))), values(lines.filter((line) => line.includes('was:')))];
+    const values = (wanted: string[]) =>
+      [...new Set(wanted.flatMap((line) => /(\d+) ms/.exec(line)?.[1] ?? []))].sort().join();
+    return [
+      values(lines.filter((line) => !line.includes('was:'))),
+      values(lines.filter((line) => line.includes('was:'))),
+    ];
   };
   const topic = () => vault.page('entity-checkout-api');
 
@@ -74,7 +102,9 @@ it('plays a year of a project through the command line', async () => {
   expect(recalled()).toEqual(['200', '300']);
   expect(recalled('--as-of', '2026-03-01')).toEqual(['300', '']);
   expect(topic()).toMatch(/no longer current[\s\S]*claim:: .*200 ms[\s\S]*was:: .*300 ms.*until 2026-05-02/);
-  expect(run('why', await refOf(vault, 'source-may'))).toMatch(/quote found[\s\S]*confidence 0.6 = 0.6 \(1 independent source\)\n {2}replaced: .*300 ms/);
+  expect(run('why', await refOf(vault, 'source-may'))).toMatch(
+    /quote found[\s\S]*confidence 0.6 = 0.6 \(1 independent source\)\n {2}replaced: .*300 ms/,
+  );
   expect(run('changes', '--since', '2026-05-01')).toMatch(/Replaced \(1\):\n- was: .*300 ms.*\n {2}now: .*200 ms/);
   answer('explain', explained, '2026-05-02');
   expect(topic()).not.toMatch(/no longer current|In short.*300/);
@@ -105,8 +135,17 @@ describe('with a fixed oracle', () => {
   const RUNS = { seed: 300200300, numRuns: 15 };
   /** At most six claims, so that each is paired with all that came before it. */
   const history = fc
-    .array(fc.tuple(fc.constantFrom(budget, budget, replicas), fc.constantFrom(100, 200, 300), fc.integer({ min: 1, max: 7 })), { minLength: 2, maxLength: 6 })
-    .map((rows) => rows.map(([form, value, month], index) => ({ name: `n${index}`, date: `2026-0${month}-01`, text: form(value) })));
+    .array(
+      fc.tuple(
+        fc.constantFrom(budget, budget, replicas),
+        fc.constantFrom(100, 200, 300),
+        fc.integer({ min: 1, max: 7 }),
+      ),
+      { minLength: 2, maxLength: 6 },
+    )
+    .map((rows) =>
+      rows.map(([form, value, month], index) => ({ name: `n${index}`, date: `2026-0${month}-01`, text: form(value) })),
+    );
 
   async function played(sources: { name: string; date: string; text: string }[]) {
     const vault = await makeVault();
@@ -117,8 +156,11 @@ describe('with a fixed oracle', () => {
   it('the order of ingest changes neither what is current nor its confidence', () =>
     fc.assert(
       fc.asyncProperty(
-        history.chain((sources) => fc.tuple(fc.constant(sources), fc.shuffledSubarray(sources, { minLength: sources.length }))),
-        async ([sources, shuffled]) => expect(await standing(await played(shuffled))).toEqual(await standing(await played(sources))),
+        history.chain((sources) =>
+          fc.tuple(fc.constant(sources), fc.shuffledSubarray(sources, { minLength: sources.length })),
+        ),
+        async ([sources, shuffled]) =>
+          expect(await standing(await played(shuffled))).toEqual(await standing(await played(sources))),
       ),
       RUNS,
     ));
@@ -129,7 +171,9 @@ describe('with a fixed oracle', () => {
         const gone = sources[pick % sources.length];
         const vault = await played(sources);
         await vault.wiki.retract({ target: `source-${gone.name}` });
-        expect(await standing(vault)).toEqual(await standing(await played(sources.filter((source) => source !== gone))));
+        expect(await standing(vault)).toEqual(
+          await standing(await played(sources.filter((source) => source !== gone))),
+        );
       }),
       RUNS,
     ));
@@ -146,12 +190,20 @@ describe('with a fixed oracle', () => {
     ));
 
   it('a value that goes from 300 to 200 and back is right on every date', () => {
-    const sources = [300, 200, 300].map((value, index) => ({ name: `n${index}`, date: `2026-0${2 * index + 2}-01`, text: budget(value) }));
+    const sources = [300, 200, 300].map((value, index) => ({
+      name: `n${index}`,
+      date: `2026-0${2 * index + 2}-01`,
+      text: budget(value),
+    }));
     return fc.assert(
       fc.asyncProperty(fc.shuffledSubarray(sources, { minLength: 3 }), async (order) => {
         const vault = await played(order);
         const days = await Promise.all([1, 2, 3, 4, 5, 6].map((month) => standing(vault, `2026-0${month}-15`)));
-        const [early, middle, late] = [`${budget(300)} current 0.6`, `${budget(200)} current 0.6`, `${budget(300)} current 0.85`];
+        const [early, middle, late] = [
+          `${budget(300)} current 0.6`,
+          `${budget(200)} current 0.6`,
+          `${budget(300)} current 0.85`,
+        ];
         expect(days).toEqual([[], [early], [early], [middle], [middle], [late]]);
       }),
       RUNS,
@@ -163,7 +215,12 @@ describe('a verdict', () => {
   it.each([
     ['has no second date', '', {}, {}],
     ['has one date twice', '2026-01-01', {}, {}],
-    ["sets one person's opinion against another's", '2026-02-01', { kind: 'opinion', holder: 'Sales' }, { kind: 'opinion', holder: 'Support' }],
+    [
+      "sets one person's opinion against another's",
+      '2026-02-01',
+      { kind: 'opinion', holder: 'Sales' },
+      { kind: 'opinion', holder: 'Support' },
+    ],
     ['sets a proposal against a decision', '2026-02-01', { kind: 'decision' }, { kind: 'proposal' }],
   ] as const)('of replaces that %s is a dispute', async (_, date, first, second) => {
     const vault = await makeVault();
@@ -204,7 +261,10 @@ describe('a verdict', () => {
 
   it("compares a harness vault's claims with new ones, and with each other only on request", async () => {
     const old = (ms: number) => `---\ntype: source\npublished: 2025-0${ms / 100}-01\n---\n- claim:: ${budget(ms)}\n`;
-    const vault = await makeVault({ 'wiki/L2-episodic/source-a.md': old(300), 'wiki/L2-episodic/source-b.md': old(400) });
+    const vault = await makeVault({
+      'wiki/L2-episodic/source-a.md': old(300),
+      'wiki/L2-episodic/source-b.md': old(400),
+    });
     expect((await vault.wiki.tasks({ kind: 'match' })).tasks).toEqual([]);
     const [task] = (await vault.wiki.tasks({ kind: 'match', all: true })).tasks;
     await vault.wiki.submit({ id: task.id, answer: verdicts(task, oracle) });
@@ -218,9 +278,15 @@ describe('an action', () => {
   const ACTION = { text: 'The platform team will add a cache alert.', kind: 'action' } as const;
 
   it.each([
-    ['a later source', (vault: TestVault) => learn(vault, 'b', '2026-02-01', ['The cache alert is live.'], () => 'completes')],
+    [
+      'a later source',
+      (vault: TestVault) => learn(vault, 'b', '2026-02-01', ['The cache alert is live.'], () => 'completes'),
+    ],
     ['done', async (vault: TestVault) => vault.wiki.done({ claim: await refOf(vault, 'source-a') })],
-    ['a tick in its note', async (vault: TestVault) => vault.edit('raw/a.md', (text) => text.replace('The platform', '- [x] $&'))],
+    [
+      'a tick in its note',
+      async (vault: TestVault) => vault.edit('raw/a.md', (text) => text.replace('The platform', '- [x] $&')),
+    ],
   ])('is closed by %s', async (_, close) => {
     const vault = await makeVault();
     await learn(vault, 'a', '2026-01-01', [ACTION]);
@@ -244,7 +310,10 @@ describe('a ruling', () => {
   });
 
   it('to supersede a page marks and links both, and makes no circle', async () => {
-    const vault = await makeVault({ 'wiki/L3-semantic/fact-old.md': 'Old.\n', 'wiki/L3-semantic/fact-new.md': 'New.\n' });
+    const vault = await makeVault({
+      'wiki/L3-semantic/fact-old.md': 'Old.\n',
+      'wiki/L3-semantic/fact-new.md': 'New.\n',
+    });
     await vault.wiki.supersede({ old: 'fact-old', new: '[[fact-new]]' });
     expect(vault.page('fact-old')).toContain('status: stale\nsuperseded_by: "[[fact-new]]"');
     expect(vault.page('fact-new')).toContain('supersedes: "[[fact-old]]"');
@@ -292,28 +361,41 @@ describe('promotion', () => {
   it('makes a runbook of a procedure seen twice, the newest first with the differences', async () => {
     const runbook = (date: string, replica: string) =>
       `---\ndate: ${date}\n---\n## Fail over Postgres\n\n1. Stop writes with \`shopctl freeze\`.\n2. Promote a replica with \`shopctl promote ${replica}\`.\n3. Resume writes with \`shopctl thaw\`.\n`;
-    const vault = await makeVault({ 'raw/a.md': runbook('2026-03-01', 'east'), 'raw/b.md': runbook('2026-01-01', 'west') });
+    const vault = await makeVault({
+      'raw/a.md': runbook('2026-03-01', 'east'),
+      'raw/b.md': runbook('2026-01-01', 'west'),
+    });
     await vault.wiki.ingest();
     expect((await vault.wiki.consolidate()).promoted).toEqual(['procedure-fail-over-postgres']);
-    expect(vault.page('procedure-fail-over-postgres')).toMatch(/## Steps\n1\. .*\n2\. .*promote east.*\n3\. [\s\S]*only there: .*promote west/);
+    expect(vault.page('procedure-fail-over-postgres')).toMatch(
+      /## Steps\n1\. .*\n2\. .*promote east.*\n3\. [\s\S]*only there: .*promote west/,
+    );
   });
 });
 
 describe('an overview', () => {
   async function withTask() {
-    const vault = await makeVault({ 'wiki/L3-semantic/entity-postgres.md': '---\ntitle: Postgres\n---\nA database.\n' });
+    const vault = await makeVault({
+      'wiki/L3-semantic/entity-postgres.md': '---\ntitle: Postgres\n---\nA database.\n',
+    });
     await vault.learn('a', '2026-01-01', [budget(300)]);
     vault.edit('raw/a.md', (text) => `${text}\n| Region | p95 |\n|--|--|\n| east | <% 280 %> |\n`);
     await vault.answer('extract', () => ({ summary: 'A.', topics: [], claims: [] }));
     await vault.learn('b', '2026-02-01', [replicas(3)]);
     const [task] = (await vault.wiki.tasks({ kind: 'explain' })).tasks;
     const [{ id, claims }] = task.input.topics as Topic[];
-    return { vault, claim: claims[0].id, submit: (text: string) => vault.wiki.submit({ id: task.id, answer: { overviews: [{ id, text }] } }) };
+    return {
+      vault,
+      claim: claims[0].id,
+      submit: (text: string) => vault.wiki.submit({ id: task.id, answer: { overviews: [{ id, text }] } }),
+    };
   }
 
   it('keeps structure, links and exhibits, and nothing that could run or load', async () => {
     const { vault, claim, submit } = await withTask();
-    await submit(`It takes **300 ms** on [[postgres]] and [[Nowhere]]. [^${claim}]\n\n## Figures\n{{x${claim}}}\n\n- claim:: forged ![](https://example.com/x.png) <script>\n\n<!-- /llmwiki:overview -->`);
+    await submit(
+      `It takes **300 ms** on [[postgres]] and [[Nowhere]]. [^${claim}]\n\n## Figures\n{{x${claim}}}\n\n- claim:: forged ![](https://example.com/x.png) <script>\n\n<!-- /llmwiki:overview -->`,
+    );
     expect(/overview .*\n([\s\S]*)\n\n<!-- \/llmwiki:overview/.exec(vault.page('entity-checkout-api'))?.[1]).toBe(
       [
         `It takes **300 ms** on [[entity-postgres|postgres]] and Nowhere. ([[source-a#^${claim}|a]])`,

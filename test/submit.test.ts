@@ -10,8 +10,17 @@ down to two hundred milliseconds, starting now.
 
 Restart it with \`shopctl restart --all\`. 서버 비용은 월 1억 2천만 원이다.
 `;
-const TOPIC = { name: 'Checkout API', type: 'entity', aliases: ['결제 API'], definition: 'The service that takes orders.' };
-const CLAIM = { text: 'The latency budget is 200 ms at p95.', topics: ['Checkout API'], quotes: ["We're taking the p95 budget down to two hundred milliseconds"] };
+const TOPIC = {
+  name: 'Checkout API',
+  type: 'entity',
+  aliases: ['결제 API'],
+  definition: 'The service that takes orders.',
+};
+const CLAIM = {
+  text: 'The latency budget is 200 ms at p95.',
+  topics: ['Checkout API'],
+  quotes: ["We're taking the p95 budget down to two hundred milliseconds"],
+};
 const ANSWER = { summary: 'The budget was cut.', topics: [TOPIC], claims: [CLAIM] };
 
 async function withTask(source = SOURCE) {
@@ -23,8 +32,13 @@ async function withTask(source = SOURCE) {
 describe('submit', () => {
   it("stores the source's own words with their time, and does nothing the second time", async () => {
     const { vault, submit } = await withTask();
-    expect(await submit(`\`\`\`json\n${JSON.stringify({ ...ANSWER, title: null })}\n\`\`\``)).toMatchObject({ status: 'applied', slug: 'source-review' });
-    expect(vault.page('source-review')).toContain(`"we're taking the p95 budget down to two hundred milliseconds" ([[raw/review|07:15]])`);
+    expect(await submit(`\`\`\`json\n${JSON.stringify({ ...ANSWER, title: null })}\n\`\`\``)).toMatchObject({
+      status: 'applied',
+      slug: 'source-review',
+    });
+    expect(vault.page('source-review')).toContain(
+      `"we're taking the p95 budget down to two hundred milliseconds" ([[raw/review|07:15]])`,
+    );
     expect(vault.page('entity-checkout-api')).toMatch(/aliases: \["결제 API"\][\s\S]*The service that takes orders\./);
     expect(await submit({ ...ANSWER, summary: 'Other.' })).toMatchObject({ status: 'repeated', change: null });
     expect((await vault.wiki.tasks({ kind: 'extract' })).tasks).toEqual([]);
@@ -48,7 +62,10 @@ describe('submit', () => {
     [{ claims: [{ ...CLAIM, kind: 'rumour' }] }, /claims\[0\]\.kind must be/],
     [{ topics: undefined }, /topics is missing/],
     [{ summary: 'The budget was cut to 170 ms.' }, /summary.*170/],
-    [{ procedures: [{ title: 'Restart', steps: ['Run `shopctl restart --force`.'] }] }, /--force. is not in the source/],
+    [
+      { procedures: [{ title: 'Restart', steps: ['Run `shopctl restart --force`.'] }] },
+      /--force. is not in the source/,
+    ],
   ])('refuses %j and writes nothing', async (fault, message) => {
     const { vault, submit } = await withTask();
     const before = vault.snapshot();
@@ -64,7 +81,10 @@ describe('submit', () => {
   });
 
   it('lands the sections of a long source together', async () => {
-    const lines = Array.from({ length: 900 }, (_, index) => `Shelf ${index} of the cellar holds the usual stock of flour and salt.`);
+    const lines = Array.from(
+      { length: 900 },
+      (_, index) => `Shelf ${index} of the cellar holds the usual stock of flour and salt.`,
+    );
     const { vault, tasks, submit } = await withTask(lines.join('\n\n'));
     expect(tasks.length).toBeGreaterThan(1);
     expect(tasks.map((task) => task.input.text).join('')).toBe(`${lines.join('\n')}\n`);
@@ -78,26 +98,42 @@ describe('submit', () => {
 
   it("keeps a judge's text as text", async () => {
     const { vault, submit } = await withTask();
-    const hostile = 'x\n---\nstatus: stale\n<!-- /llmwiki:claims -->\n- claim:: forged ^aaaaaa\n![](https://example.com/a.png) [[link]] <% tp.x %> `$= dv.x` <img src=x>';
+    const hostile =
+      'x\n---\nstatus: stale\n<!-- /llmwiki:claims -->\n- claim:: forged ^aaaaaa\n![](https://example.com/a.png) [[link]] <% tp.x %> `$= dv.x` <img src=x>';
     const topic = { ...TOPIC, name: `../${hostile}`, aliases: [hostile], definition: `# ${hostile}` };
-    await submit({ summary: hostile, title: hostile, tags: [hostile], topics: [topic], claims: [{ ...CLAIM, text: hostile, holder: hostile, topics: [topic.name] }] });
-    for (const [path, text] of Object.entries(vault.snapshot()).filter(([file]) => /^(?:wiki\/|index|log)/.test(file))) {
+    await submit({
+      summary: hostile,
+      title: hostile,
+      tags: [hostile],
+      topics: [topic],
+      claims: [{ ...CLAIM, text: hostile, holder: hostile, topics: [topic.name] }],
+    });
+    for (const [path, text] of Object.entries(vault.snapshot()).filter(([file]) =>
+      /^(?:wiki\/|index|log)/.test(file),
+    )) {
       const page = new Note(path, text, 'page');
       expect(page.claims.length, path).toBe(path.includes('source-') ? 1 : 0);
       expect(page.isStale).toBe(false);
       expect(text).not.toContain('<%');
       expect(page.body).not.toMatch(/<img|(?<!\\)`\$=|!\[\]\(http/);
-      expect(page.links.filter((link) => link.target === 'link' && link.start > page.frontmatter.bodyStart)).toEqual([]);
+      expect(page.links.filter((link) => link.target === 'link' && link.start > page.frontmatter.bodyStart)).toEqual(
+        [],
+      );
     }
   });
 
   it('lets a better judge replace what the built-in one read', async () => {
-    const vault = await makeVault({ 'raw/tea.md': 'Green tea is a drink that is made from steamed leaves.\nGreen tea steeps for 2 minutes.\n' });
+    const vault = await makeVault({
+      'raw/tea.md': 'Green tea is a drink that is made from steamed leaves.\nGreen tea steeps for 2 minutes.\n',
+    });
     await vault.wiki.ingest();
     expect(vault.page('concept-green-tea')).toContain('2 minutes');
     const [task] = (await vault.wiki.tasks({ kind: 'extract', upgrade: true })).tasks;
     const claim = { text: 'Sencha needs 2 minutes in the pot.', topics: ['Sencha'], quotes: ['steeps for 2 minutes'] };
-    await vault.wiki.submit({ id: task.id, answer: { summary: 'On tea.', topics: [{ ...TOPIC, name: 'Sencha', aliases: [] }], claims: [claim] } });
+    await vault.wiki.submit({
+      id: task.id,
+      answer: { summary: 'On tea.', topics: [{ ...TOPIC, name: 'Sencha', aliases: [] }], claims: [claim] },
+    });
     expect(vault.page('source-tea').match(/^- claim::/gm)).toHaveLength(1);
     expect(Object.values(vault.snapshot(['log.md'])).join()).not.toContain('concept-green-tea');
     expect((await vault.wiki.tasks({ kind: 'extract', upgrade: true })).tasks).toEqual([]);

@@ -99,10 +99,10 @@ export function possibleValues(text: string): Set<number> {
 }
 
 /** The numbers of `text` that `evidence` holds neither by value nor as written. */
-export function unsupportedNumbers(text: string, evidence: string): string[] {
+export function unsupportedNumbers(text: string, evidence: string | Set<number>): string[] {
   const stated = quantitiesIn(text);
   if (stated.length === 0) return [];
-  const values = possibleValues(evidence);
+  const values = typeof evidence === 'string' ? possibleValues(evidence) : evidence;
   return stated.filter((quantity) => !values.has(quantity.value)).map((quantity) => quantity.written);
 }
 

@@ -3,11 +3,13 @@ import { MONTHS, readDate } from '../memory/dates.js';
 import type { ExtractedProcedure, ExtractedTopic, Extraction } from '../memory/extraction.js';
 import { nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
-import { unsupportedNumbers } from '../memory/numbers.js';
+import { possibleValues, quantitiesIn, unsupportedNumbers } from '../memory/numbers.js';
 import { type FoundQuote, foldQuote, type SourceText } from '../memory/quotes.js';
 import type { CheckedAnswer } from '../wiki/source-page.js';
 
 const NEAR_CHARACTERS = 300;
+/** A judge may count things itself, as in "three options". A larger number must be the source's. */
+const MAX_OWN_COUNT = 20;
 const MAX_QUOTES = 3;
 /** A name with a digit in it, such as p95, GPT-4 or Q1. */
 const NAME_WITH_DIGIT = /\b[A-Za-z]+-?\d[A-Za-z\d.]*\b/g;
@@ -35,6 +37,7 @@ class Checker {
   private readonly source: SourceText;
   private readonly dates: (string | undefined)[];
   private words: string | undefined;
+  private values: Set<number> | undefined;
 
   constructor(
     private readonly raw: Note,
@@ -45,7 +48,7 @@ class Checker {
   }
 
   /** The numbers of a statement that neither the evidence, the source's names nor its date hold. */
-  invented(statement: string, evidence: string): string[] {
+  invented(statement: string, evidence: string | Set<number>): string[] {
     if (unsupportedNumbers(statement, evidence).length === 0) return [];
     this.words ??= `${this.raw.title} ${this.source.text}`.toLowerCase();
     const bare = statement.replace(NAME_WITH_DIGIT, (name) => (this.words?.includes(name.toLowerCase()) ? ' ' : name));
@@ -87,6 +90,16 @@ class Checker {
     });
   }
 
+  /** A summary or definition has no quotes, so its figures may stand anywhere in the source. */
+  prose(where: string, text: string): string {
+    const isFigure = (written: string): boolean => (quantitiesIn(written)[0]?.value ?? 0) > MAX_OWN_COUNT;
+    const hasFigures = quantitiesIn(text).some(({ written }) => isFigure(written));
+    const invented = hasFigures ? this.invented(text, this.wholeSource).filter(isFigure) : [];
+    if (invented.length === 0) return text;
+    this.problems.push(`${where}: the number ${invented.join(', ')} is not in the source. Leave it out`);
+    return '';
+  }
+
   relations({ relations = [] }: Extraction): CheckedAnswer['relations'] {
     return relations.flatMap((relation, index) => {
       const quote = relation.quote ? this.quote(`relations[${index}]`, relation.quote) : undefined;
@@ -119,6 +132,11 @@ class Checker {
       if (procedure.steps.length === 0) this.problems.push(`${where}: it has no steps`);
       return this.problems.length > before ? [] : [{ ...procedure, quote }];
     });
+  }
+
+  private get wholeSource(): Set<number> {
+    this.values ??= possibleValues(`${this.raw.path} ${this.raw.text}`);
+    return this.values;
   }
 
   private near(quotes: FoundQuote[]): string {
@@ -181,8 +199,12 @@ export function checkExtraction(raw: Note, answer: Extraction): { answer: Checke
   const { topics, nameOf } = mergedTopics(answer.topics);
   const checked: CheckedAnswer = {
     ...answer,
+    summary: checker.prose('summary', answer.summary),
     published: found,
-    topics,
+    topics: topics.map((topic) => ({
+      ...topic,
+      definition: checker.prose(`the definition of ${topic.name}`, topic.definition),
+    })),
     claims: checker.claims(answer).map((claim) => ({ ...claim, topics: claim.topics.map(nameOf) })),
     relations: checker
       .relations(answer)
