@@ -5,7 +5,7 @@ import type { Knowledge } from './knowledge.js';
 import { KEYS } from './library.js';
 import { compareText } from './names.js';
 import { linkTarget, type Note } from './note.js';
-import type { Edge } from './standing.js';
+import { connected, type Edge } from './standing.js';
 
 /** Something lossy or uncertain that waits for a person. Its id stays the same for as long as it is open. */
 export type ReviewItem = { id: string } & (
@@ -35,11 +35,17 @@ function disputeItems(knowledge: Knowledge, claims: Claim[]): ReviewItem[] {
 
 function joinItems(knowledge: Knowledge, claims: Claim[]): ReviewItem[] {
   const edges = new Set(claims.flatMap((claim) => knowledge.cluster(claim).edges));
+  const isSettled = ({ kind, from, to }: Edge): boolean => {
+    const cluster = knowledge.cluster(from);
+    const sets = connected(cluster.claims, cluster.edges, kind === 'maybe_same' ? ['same'] : ['same', 'series']);
+    return sets.get(from) === sets.get(to);
+  };
   return [...edges]
     .filter(
       ({ kind, from, to }) =>
         kind.startsWith('maybe_') && [from, to].every((claim) => knowledge.standing(claim).state !== 'retracted'),
     )
+    .filter((edge) => !isSettled(edge))
     .map((edge) => ({ id: itemId(edge.kind, edge.from.id, edge.to.id), kind: 'join', edge }));
 }
 

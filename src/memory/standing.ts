@@ -68,6 +68,8 @@ function mayReplace(later: Claim, earlier: Claim): boolean {
  */
 class Tribunal {
   readonly standings = new Map<Claim, Standing>();
+  /** For each group that a person ruled against, the one that won. It still ends the values before it. */
+  private readonly overruled = new Map<Standing, Standing>();
   private readonly touching = new Map<Claim, Edge[]>();
 
   constructor(
@@ -91,9 +93,10 @@ class Tribunal {
   }
 
   rule(): Map<Claim, Standing> {
-    this.applyOverrulings();
+    this.findOverrulings();
     for (const series of new Set(connected(this.claims, this.edges, ['same', 'series']).values()))
       this.orderSeries(series);
+    for (const [loser, winner] of this.overruled) if (isInForce(loser)) this.replace(loser, winner.group[0]);
     for (const { kind, from, to } of this.edges) {
       if (kind === 'completes' && this.isLive(from)) this.close(this.of(to), from);
     }
@@ -145,7 +148,7 @@ class Tribunal {
   }
 
   /** A person's ruling holds until a later source is itself judged to replace the winner. */
-  private applyOverrulings(): void {
+  private findOverrulings(): void {
     for (const { kind, from, to } of this.edges) {
       const [loser, winner] = [this.of(from), this.of(to)];
       if (kind !== 'overruled_by' || loser === winner || !this.isLive(from) || !winner.group[0]) continue;
@@ -156,7 +159,7 @@ class Tribunal {
           (claim.date ?? '') > won &&
           this.isTied(claim, 'series', winner),
       );
-      if (!comesBack) this.replace(loser, winner.group[0]);
+      if (!comesBack) this.overruled.set(loser, winner);
     }
   }
 
@@ -172,7 +175,8 @@ class Tribunal {
       for (const [other, held] of inForce) {
         // Repeating an old value is not news, unless this very claim was judged to replace the newer one.
         const isMereRepeat = seen.has(own) && !this.isTied(claim, 'series', other);
-        if (other === own || isMereRepeat || !mayReplace(claim, held) || this.areCompatible(own, other)) continue;
+        if (other === own || this.overruled.get(own) === other) continue;
+        if (isMereRepeat || !mayReplace(claim, held) || this.areCompatible(own, other)) continue;
         inForce.delete(other);
         this.replace(other, claim);
       }
@@ -180,7 +184,8 @@ class Tribunal {
       inForce.set(own, claim);
       seen.add(own);
     }
-    for (const a of inForce.keys()) for (const b of inForce.keys()) this.dispute(a, b);
+    const standing = [...inForce.keys()].filter((group) => !this.overruled.has(group));
+    for (const a of standing) for (const b of standing) this.dispute(a, b);
   }
 
   private listPredecessors(): void {

@@ -4,6 +4,7 @@ import { type Mention, mentionsIn } from './mentions.js';
 import { aliasIn, isName } from './names.js';
 import { type Ranked, SHORT_SOURCE } from './selection.js';
 import type { Setting, Statement } from './statements.js';
+import { subjectOf } from './subjects.js';
 import { nameInTitle } from './titles.js';
 import { typeOf } from './topic-type.js';
 import { HANGUL, isCapitalised, phraseKey, singular, upperFirst, wordsOf } from './words.js';
@@ -63,9 +64,19 @@ function isWorthNaming(candidate: Candidate, short: boolean): boolean {
   return count >= (short && compound ? 2 : RECURRING);
 }
 
+/** A file name such as "api" or "budget" is a label. It names the subject only if the text speaks of it by that name. */
+function isBorneOut(name: string, sentences: string[]): boolean {
+  const key = phraseKey(name);
+  const subjects = sentences.map((sentence) => phraseKey(subjectOf(sentence, wordsOf(sentence))?.name ?? ''));
+  if (subjects.includes(key)) return true;
+  const mentions = sentences.filter((sentence) => phraseKey(sentence).includes(key));
+  return !subjects[0] || (!subjects[0].includes(key) && mentions.length >= RECURRING);
+}
+
 function titledSubject(naming: Naming, candidates: Candidates, statements: Statement[]): Candidate | undefined {
   const sentences = statements.slice(0, OPENING_STATEMENTS).map(({ text }) => text);
   const title = nameInTitle(naming.title, sentences);
+  if (title && /^[a-z-]+$/.test(naming.title) && !isBorneOut(title.name, sentences)) return undefined;
   const subject = title && candidates.add(title.name, 'marked');
   if (!subject || !title.isSubject) return undefined;
   candidates.alias(subject, aliasIn(title.name, /\(([^()]*)\)$/.exec(naming.title)?.[1] ?? ''));
