@@ -28,7 +28,7 @@ async function leaks(vault: TestVault, files = true) {
   const shared = Object.entries(files ? vault.snapshot() : {}).filter(([path]) => !/^raw\/|source-private-/.test(path));
   return [...shared, ...Object.entries(answers)]
     .filter((entry) => /zebrafish/i.test(JSON.stringify(entry)))
-    .map((e) => {if(e[0]=='literal'&&!files)console.log(JSON.stringify(e));return e[0]});
+    .map(([name]) => name);
 }
 
 describe('a confidential source', () => {

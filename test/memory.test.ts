@@ -159,7 +159,9 @@ describe('with a fixed oracle', () => {
         history.chain((sources) =>
           fc.tuple(fc.constant(sources), fc.shuffledSubarray(sources, { minLength: sources.length })),
         ),
-        async ([sources, shuffled]) => { expect(await standing(await played(shuffled))).toEqual(await standing(await played(sources))); },
+        async ([sources, shuffled]) => {
+          expect(await standing(await played(shuffled))).toEqual(await standing(await played(sources)));
+        },
       ),
       RUNS,
     ));

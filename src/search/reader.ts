@@ -1,6 +1,6 @@
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
-import { sourceState } from '../memory/source-state.js';
+import { confidentialPages } from '../memory/source-state.js';
 import type { VaultIndex } from './vault-index.js';
 
 /** What the one who asks may see. */
@@ -42,9 +42,7 @@ export class Reader {
   /** Between the marking of a source and the next write, pages and maps still show what it added. */
   private exposingPages(): Set<string> {
     const { index, knowledge } = this;
-    const sources = index
-      .lookup(KEYS.flag('confidential'))
-      .flatMap((file) => (file.area === 'raw' ? (sourceState(knowledge, file).page ?? []) : file));
+    const sources = confidentialPages(knowledge);
     const linking = (files: FileInfo[]): FileInfo[] =>
       files.flatMap((file) => index.lookup(KEYS.link(file.path))).filter((file) => file.area === 'page');
     const views = linking(sources).filter((page) =>
@@ -52,7 +50,11 @@ export class Reader {
         .note(page.path)
         ?.regions.some((region) => sources.some((source) => region.content.includes(source.slug))),
     );
-    const maps = linking([...sources, ...views]).filter((page) => page.type === 'moc');
-    return new Set([...views, ...maps].map((page) => page.path));
+    const exposing = new Map([...sources, ...views].map((page) => [page.path, page]));
+    // A map may be named after what it lists, so the maps above it show that name too.
+    for (const page of exposing.values()) {
+      for (const map of linking([page])) if (map.type === 'moc') exposing.set(map.path, map);
+    }
+    return new Set(exposing.keys());
   }
 }

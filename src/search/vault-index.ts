@@ -28,6 +28,8 @@ export class VaultIndex implements Library {
   private checkedAt = Number.NEGATIVE_INFINITY;
   private checkMs = Number.POSITIVE_INFINITY;
   private audit: NodeJS.Timeout | undefined;
+  /** Changes that the last audit found and that no event has told of yet. */
+  private untold = new Set<string>();
   private readonly notes = new Map<string, { note: Note; signature: number }>();
   private cachedCharacters = 0;
   private memos = { generation: -1, values: new Map<unknown, unknown>() };
@@ -125,15 +127,28 @@ export class VaultIndex implements Library {
   private refresh(exact: boolean): void {
     if (this.watch) this.watcher ??= new Watcher(this.vault.root);
     const age = performance.now() - this.checkedAt;
-    const changed = this.watcher?.take();
+    const changed = this.takeEvents();
+    const isCheap = this.checkMs < CHEAP_CHECK_MS;
+    const isWatched = this.watcher?.isReliable === true;
     // Only Linux has queued an event by the time that the write which caused it returns.
-    const isWatched = this.watcher?.isReliable === true && (!exact || process.platform === 'linux');
-    const isDue = isWatched
-      ? !changed || (age > MAX_AGE_MS && this.checkMs < CHEAP_CHECK_MS)
-      : exact || age > MAX_AGE_MS;
-    if (isDue || this.checkMs < FREE_CHECK_MS || this.checkedAt < 0) this.checkAll();
-    else if (changed?.length) updatePaths(this.vault, this.store, changed);
-    if (isWatched && age > AUDIT_MS && !isDue) this.audit ??= setTimeout(() => this.auditWatcher(), 0).unref();
+    const isPrompt = isWatched && process.platform === 'linux';
+    const isDue =
+      this.checkedAt < 0 ||
+      (isWatched && !changed) ||
+      (!isPrompt && (exact || (this.watch && isCheap))) ||
+      (age > MAX_AGE_MS && (!isWatched || isCheap));
+    if (isDue || this.checkMs < FREE_CHECK_MS) {
+      this.checkAll();
+      return;
+    }
+    if (changed?.length) updatePaths(this.vault, this.store, changed);
+    if (isWatched && age > AUDIT_MS) this.audit ??= setTimeout(() => this.auditWatcher(), 0).unref();
+  }
+
+  private takeEvents(): string[] | undefined {
+    const changed = this.watcher?.take();
+    for (const path of changed ?? [...this.untold]) this.untold.delete(path);
+    return changed;
   }
 
   private checkAll(): string[] {
@@ -146,12 +161,11 @@ export class VaultIndex implements Library {
 
   private auditWatcher(): void {
     try {
-      const changed = this.checkAll();
+      this.untold = new Set(this.checkAll());
       this.audit = setTimeout(() => {
         this.audit = undefined;
-        // A change that an answer took in meanwhile also counts as missed, which costs speed and never truth.
-        if (changed.some((path) => !this.watcher?.has(path))) this.watcher?.distrust();
-      }, 50).unref();
+        if ([...this.untold].some((path) => !this.watcher?.has(path))) this.watcher?.distrust();
+      }, MAX_AGE_MS).unref();
     } catch {
       this.watcher?.distrust();
     }

@@ -35,7 +35,7 @@ export class Watcher {
   };
 
   has(path: string): boolean {
-    return this.paths.has(path) || this.events > MAX_EVENTS;
+    return [...this.paths].some((told) => `${path}/`.startsWith(`${told}/`)) || this.events > MAX_EVENTS;
   }
 
   /** The files that changed since the last call, or nothing where only a full check can tell. */

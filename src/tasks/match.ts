@@ -203,7 +203,8 @@ function apply(draft: Draft, id: string, answer: Answer, submission: Submission)
   // Groups are formed before series, so that the order of the verdicts does not matter.
   for (const edge of edges.toSorted((a, b) => Number(b.kind === 'same') - Number(a.kind === 'same'))) {
     const waits = needsReview(knowledge, accepted, edge);
-    const isAsked = (other: Edge): boolean => other.from === edge.from && knowledge.standing(other.to) === knowledge.standing(edge.to);
+    const isAsked = (other: Edge): boolean =>
+      other.from === edge.from && knowledge.standing(other.to) === knowledge.standing(edge.to);
     if (waits && waiting.some(isAsked)) continue;
     (waits ? waiting : accepted).push(edge);
     tie(draft, edits, edge.from, waits ? (`maybe_${edge.kind}` as TieKind) : edge.kind, edge.to);

@@ -63,6 +63,7 @@ export function release(draft: Draft, file: FileInfo): { slug?: string; raw?: st
   const path = hasOpaqueName(page) ? draft.freePath('L2', sourceSlug(rawPath ?? page.raw ?? page.title)) : page.path;
   if (path !== page.path) movePage(draft, page.path, path);
   shareTopics(draft, draft.note(path) as Note);
-  draft.log('release', page.title);
+  // The log outlives an undo of this, so it keeps to the opaque name.
+  draft.log('release', hasOpaqueName(page) ? page.slug : 'private');
   return { slug: slugOf(path), raw: rawPath };
 }
