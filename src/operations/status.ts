@@ -42,11 +42,9 @@ export interface Status {
 
 function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
   const { knowledge, index } = reader;
-  const originals = surveyOriginals(knowledge, index.vault.root);
-  const [dropped, changed] = [new Set(originals.dropped), new Set(originals.changed)];
-  const outdated = new Set(
-    originals.conversions.filter(({ original = '' }) => changed.has(original)).map(({ path }) => path),
-  );
+  const { conversions, dropped, changed } = surveyOriginals(knowledge, index.vault.root);
+
+  const outdated = new Set(conversions.filter(({ original = '' }) => changed.has(original)).map(({ path }) => path));
   const present = sources
     .filter((source) => (isWaiting(source) || source.state === 'done') && !isRecording(source.raw.path))
     .map(({ raw, state, page, as }): RawStatus => {

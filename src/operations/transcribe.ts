@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { checkTranscription, type Requirement } from '../audio/check.js';
-import { confidentialParts, listMeetings, recordingStates } from '../audio/recordings.js';
+import { confidentialParts, isRecording, listMeetings, recordingStates } from '../audio/recordings.js';
 import { checkConsent, type TranscribeOptions, transcribe } from '../audio/transcribe.js';
 import { type Meeting, recordingHash, transcriptsOf, writeTranscript } from '../audio/transcript-note.js';
 import { explain, WikiError } from '../errors.js';
@@ -57,17 +57,24 @@ function locateRecording(context: WritingContext, named: string): { absolute: st
 /** What the vault knows of recordings. A copy of a confidential one is confidential too. */
 function knownOf(
   knowledge: Knowledge,
+  root: string,
   paths: string[],
   hashes: string[],
 ): Pick<Meeting, 'isConfidential' | 'transcript'> {
   const meetings = listMeetings(knowledge);
   const secret = confidentialParts(knowledge, meetings);
+  const copies = [...secret].filter(
+    (path) =>
+      isRecording(path) && statOf(join(root, path))?.isFile() && hashes.includes(recordingHash(join(root, path))),
+  );
   const made = transcriptsOf(knowledge, hashes);
   const stated = (path: string | undefined): string => knowledge.note(path)?.list('audio_hash').join() ?? 'none';
   // The harness's transcripts name their recording and hold no hash.
   const linked = meetings.find(({ path, transcript }) => path === paths[0] && stated(transcript) === '')?.transcript;
   return {
-    isConfidential: [...paths, ...made.map(({ path }) => path)].some((path) => isPrivatePath(path) || secret.has(path)),
+    isConfidential: [...paths, ...copies, ...made.map(({ path }) => path)].some(
+      (path) => isPrivatePath(path) || secret.has(path),
+    ),
     transcript: made.find(({ path }) => stated(path) === hashes.join()) ?? knowledge.library.info(linked ?? ''),
   };
 }
@@ -77,7 +84,7 @@ async function findMeeting(context: WritingContext, named: string[], request: Re
   const inputs = found.map(({ absolute }) => absolute);
   const hashes = found.map(({ hash }) => hash);
   const paths = inputs.flatMap((absolute) => context.vault.pathOf(absolute) ?? []);
-  const known = await context.read(({ knowledge }) => knownOf(knowledge, paths, hashes));
+  const known = await context.read(({ knowledge }) => knownOf(knowledge, context.vault.root, paths, hashes));
   if (known.isConfidential && !context.reach.private) throw new WikiError('refused', 'That recording is confidential.');
   const isConfidential = known.isConfidential || request.sensitivity === 'confidential';
   return { ...known, inputs, hashes, isConfidential, date: request.date };

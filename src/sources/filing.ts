@@ -23,6 +23,8 @@ export interface Arrival {
   isPrivate: boolean;
   /** The encoding that the person named. */
   encoding?: string;
+  /** It was downloaded, so a later download of the same address may replace it. */
+  isFetched?: boolean;
   /** The text of a note that is copied as it is. */
   text?: string;
   documents?: Converted[];
@@ -115,6 +117,7 @@ function writeDocument(draft: Draft, path: string, original: string, document: C
   const properties = {
     ...(isCorrected || isTextName(original) ? {} : described),
     ...(document.url && { url: document.url }),
+    ...(arrival.isFetched && { fetched: draft.today }),
     original: fileLink(original, ''),
     original_hash: digest(arrival.bytes),
     part: document.part,
@@ -134,52 +137,38 @@ function writeDocument(draft: Draft, path: string, original: string, document: C
   return [...notes, ...document.notes];
 }
 
-/** The Markdown that a document replaces: that of the same address, or of the same part of the same original. */
-function predecessor(
-  draft: Draft,
-  document: Converted,
-  { path, isInRaw, earlier = [] }: Arrival,
-): Conversion | undefined {
-  const own = earlier.filter(({ original }) => isInRaw && original === path);
-  const isSamePart = (old: Conversion): boolean => draft.note(old.path)?.value('part') === document.part;
-  return own.find(isSamePart) ?? earlier.find(({ url }) => url !== undefined && url === document.url);
-}
-
-function fileDocuments(draft: Draft, arrival: Arrival, documents: Converted[]): Filed {
-  const plans = documents.map((document) => {
-    const fresh = noteOf(document, arrival.path);
-    const old = predecessor(draft, document, arrival);
-    const isUnchanged = draft
-      .note(old?.path ?? '')
-      ?.value('converted_hash')
-      ?.startsWith(editCheck(fresh.body));
-    const isOwn = arrival.isInRaw && old?.original === arrival.path;
-    const twin = old ? (isUnchanged && !isOwn ? old.path : undefined) : rawWithBody(draft, bodyHash(fresh.body));
-    return { document, old, twin };
-  });
-  const [first] = plans;
-  if (first && plans.every(({ twin }) => twin)) {
-    if (!arrival.isInRaw) return { paths: plans.map(({ twin }) => twin as string), notes: [] };
-    // A file in `raw/` stays pending until some Markdown names it.
-    Object.assign(first, { twin: undefined, old: undefined });
-  }
-  const earlier = plans.length === 1 ? first?.old?.original : undefined;
-  const isRefetched =
-    first?.document.url && !first.document.part && posix.extname(earlier ?? '') === posix.extname(arrival.path);
-  const original = arrival.isInRaw ? arrival.path : isRefetched && earlier ? earlier : freePath(draft, arrival.path);
-  if (!arrival.isInRaw) draft.write(original, arrival.bytes);
-  const notes = first?.document.url ? [] : nameTaken(arrival.path, original);
-  const paths = plans.map(({ document, old, twin }) => {
-    const path = twin ?? old?.path ?? markdownPath(draft, original, document.part);
+/** Converts an original in `raw/`: for the first time, or over the Markdown of its earlier version. */
+function fileBeside(draft: Draft, arrival: Arrival, documents: Converted[], original: string): Filed {
+  const earlier = new Map(arrival.earlier?.map(({ path }) => [draft.note(path)?.value('part'), path]));
+  const notes: string[] = [];
+  const paths = documents.map((document, index) => {
+    const old = earlier.get(document.part);
+    // An original stays pending until some Markdown names it, so the first is written even where it is a copy.
+    const mayShare = !old && (index > 0 || earlier.size > 0 || !arrival.isInRaw);
+    const twin = mayShare ? twinOf(draft, document, original) : undefined;
+    const path = old ?? twin ?? markdownPath(draft, original, document.part);
     if (!twin) notes.push(...writeDocument(draft, path, original, document, arrival));
+    earlier.delete(document.part);
     return path;
   });
   // A conversation that the changed export no longer holds is kept, and must not call for a conversion again.
-  for (const { path, original: named } of arrival.earlier ?? []) {
-    if (named === original && !paths.includes(path))
-      draft.setProperties(path, { original_hash: digest(arrival.bytes) });
-  }
+  for (const path of earlier.values()) draft.setProperties(path, { original_hash: digest(arrival.bytes) });
   return { paths, notes };
+}
+
+function twinOf(draft: Draft, document: Converted, original: string): string | undefined {
+  return rawWithBody(draft, bodyHash(noteOf(document, original).body));
+}
+
+function fileDocuments(draft: Draft, arrival: Arrival, documents: Converted[]): Filed {
+  if (arrival.isInRaw) return fileBeside(draft, arrival, documents, arrival.path);
+  const twins = documents.map((document) => twinOf(draft, document, arrival.path));
+  if (twins.every((twin) => twin !== undefined)) return { paths: twins, notes: [] };
+  const earlier = arrival.earlier?.filter(({ path }) => draft.note(path)?.value('fetched')) ?? [];
+  const original = earlier[0]?.original ?? freePath(draft, arrival.path);
+  draft.write(original, arrival.bytes);
+  const { paths, notes } = fileBeside(draft, { ...arrival, earlier }, documents, original);
+  return { paths, notes: [...(arrival.isFetched ? [] : nameTaken(arrival.path, original)), ...notes] };
 }
 
 /** Points a conversion, and the quotes that open its original at a page, at the original's new place. */

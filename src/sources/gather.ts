@@ -5,7 +5,7 @@ import { WikiError } from '../errors.js';
 import { isPrivatePath } from '../memory/note.js';
 import type { Audience } from '../search/reader.js';
 import { causeOf, isHiddenName, isTextName, MAX_FOLDER_DEPTH, statOf } from '../vault/files.js';
-import type { Vault } from '../vault/vault.js';
+import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { isConvertible } from './formats.js';
 
 export interface Caller {
@@ -84,6 +84,9 @@ export function gather(vault: Vault, start: string): { files: FoundFile[]; skipp
     }
   };
   if (start === vault.root) throw new WikiError('usage', 'it is the vault itself');
+  if (vault.pages && `${vault.pathOf(start)}/`.startsWith(`${vault.pages}/`) && vault.pages !== RAW_FOLDER) {
+    throw new WikiError('usage', 'it is part of the wiki, which is no evidence for itself');
+  }
   const stats = statSync(start);
   if (stats.isDirectory()) visit(start, basename(start), 0);
   else if (stats.isFile()) files.push({ absolute: start, name: basename(start) });

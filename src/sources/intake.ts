@@ -14,6 +14,7 @@ import type { Converted, SourceFile } from './converted.js';
 import { type Arrival, file } from './filing.js';
 import { checkFile, convert, isPicture } from './formats.js';
 import { type Caller, type FoundFile, gather, locateNamed, type Skipped } from './gather.js';
+import { extensionOf } from './languages.js';
 import { MEGABYTE } from './limits.js';
 import { type Conversion, type Originals, surveyOriginals } from './originals.js';
 import { inRaw, makePrivate, safeName, sharedPictures } from './places.js';
@@ -68,6 +69,16 @@ function hasUtf16Mark(bytes: Uint8Array): boolean {
   return /^(?:fffe|feff)$/.test(Buffer.from(bytes.subarray(0, 2)).toString('hex'));
 }
 
+function grouped(conversions: Conversion[], key: keyof Conversion): Map<string | undefined, Conversion[]> {
+  const groups = new Map<string | undefined, Conversion[]>();
+  for (const conversion of conversions) {
+    const group = groups.get(conversion[key]);
+    if (group) group.push(conversion);
+    else groups.set(conversion[key], [conversion]);
+  }
+  return groups;
+}
+
 /** A fetched note is already Markdown, so it has no original. */
 function fetchedNote({ markdown, title, author, published, url }: Converted): string {
   return setProperties('', { title, author, published, url }) + markdown;
@@ -79,20 +90,19 @@ class Intake {
   private batch: Waiting[] = [];
   private batchBytes = 0;
   private readonly seen = new Set<string>();
-  private readonly byHash = new Map<string, Conversion[]>();
+  private readonly conversionsBy: Record<'hash' | 'original' | 'url', Map<string | undefined, Conversion[]>>;
 
   constructor(
     private readonly context: IntakeContext,
     private readonly options: AddOptions,
     private readonly originals: Originals,
   ) {
-    for (const conversion of originals.conversions) {
-      const hash = conversion.hash ?? '';
-      this.byHash
-        .set(hash, this.byHash.get(hash) ?? [])
-        .get(hash)
-        ?.push(conversion);
-    }
+    const { conversions } = originals;
+    this.conversionsBy = {
+      hash: grouped(conversions, 'hash'),
+      original: grouped(conversions, 'original'),
+      url: grouped(conversions, 'url'),
+    };
   }
 
   async addNamed(named: string): Promise<void> {
@@ -112,7 +122,7 @@ class Intake {
     this.seen.add(found.absolute);
     const from = rawPath ?? (this.context.isRemote ? (inside ?? found.name) : found.absolute);
     const isAttachment = found.isInFolder && isPicture(found.name);
-    if (isAttachment && rawPath && !this.originals.dropped.includes(rawPath)) return;
+    if (isAttachment && rawPath && !this.originals.dropped.has(rawPath)) return;
     await this.attempt(from, async () => {
       try {
         await this.queue({ from, arrival: await this.readFile(found, rawPath), isNamed: !found.isInFolder });
@@ -161,7 +171,7 @@ class Intake {
     const { fetchSource } = await import('./fetch.js');
     const fetched = await fetchSource(address, { allowPrivate: !isRemote });
     const source = { ...fetched, encoding: this.options.encoding ?? fetched.encoding };
-    const arrival = this.arriving(source, undefined);
+    const arrival = { ...this.arriving(source, undefined), isFetched: true };
     const [note] = isTextName(source.name) ? await convert(source) : [];
     await this.queue({
       from: fetched.url,
@@ -183,29 +193,32 @@ class Intake {
   private async readFile({ absolute, name }: FoundFile, rawPath: string | undefined): Promise<Arrival> {
     if (isRecording(name)) throw new WikiError('bad-input', 'It is a recording.', 'Run `llmwiki transcribe` on it.');
     checkFile(name, statSync(absolute).size);
-    const own = this.originals.conversions.find(({ original }) => rawPath && original === rawPath);
-    const stated = own && (await this.context.read(({ knowledge }) => knowledge.note(own.path)?.value('encoding')));
-    const source = { name, bytes: readFileSync(absolute), encoding: this.options.encoding ?? stated };
+    const [own] = (rawPath && this.conversionsBy.original.get(rawPath)) || [];
+    const bytes = readFileSync(absolute);
+    // A folder may mix encodings, and the named one is for the text that is not UTF-8.
+    const encoding = isUtf8(bytes) && !bytes.includes(0) ? undefined : (this.options.encoding ?? own?.encoding);
+    const source = { name, bytes, encoding };
     const arrival = this.arriving(source, rawPath);
     if (own && !own.hash) return { ...arrival, twins: [own] };
-    if (!isTextName(name) || own) return this.converted(arrival, source);
-    const isForeign = hasUtf16Mark(source.bytes) || (source.encoding !== undefined && !isUtf8(source.bytes));
-    if (isForeign && rawPath) return this.converted(arrival, source);
-    const text = isForeign ? (await convert(source))[0]?.markdown : decodeText(source.bytes);
+    const isForeign = encoding !== undefined || hasUtf16Mark(bytes);
+    if (!isTextName(name) || own || (isForeign && rawPath)) return this.converted(arrival, source);
+    const text = isForeign ? (await convert(source))[0]?.markdown : decodeText(bytes);
     return rawPath ? arrival : { ...arrival, text };
   }
 
   private async converted(arrival: Arrival, source: SourceFile): Promise<Arrival> {
-    const { conversions, changed } = this.originals;
-    const isChanged = arrival.isInRaw && changed.includes(arrival.path);
-    const twins = this.byHash.get(digest(source.bytes))?.filter(({ original = '' }) => !changed.includes(original));
-    if (twins?.length && !isChanged) return { ...arrival, twins };
+    const { changed } = this.originals;
+    const { hash, original, url } = this.conversionsBy;
+    const twins = hash.get(digest(source.bytes))?.filter((twin) => !changed.has(twin.original ?? ''));
+    if (twins?.length && !(arrival.isInRaw && changed.has(arrival.path))) return { ...arrival, twins };
     this.context.progress(`Converting ${arrival.isPrivate || isPrivatePath(arrival.path) ? 'a file' : source.name}`);
-    const documents = await convert(source);
-    // The address that a saved page gives for itself is only its own word, and must not replace another source.
-    const urls = new Set(documents.map(({ url, part }) => (part ? url : source.url)));
-    const earlier = conversions.filter(({ original, url }) => original === arrival.path || (url && urls.has(url)));
-    return { ...arrival, documents, earlier };
+    const isSameKind = (old: Conversion): boolean => extensionOf(old.original ?? '') === extensionOf(source.name);
+    const refetched = source.url ? url.get(source.url)?.filter(isSameKind) : undefined;
+    return {
+      ...arrival,
+      documents: await convert(source),
+      earlier: arrival.isInRaw ? original.get(arrival.path) : refetched,
+    };
   }
 
   private async queue(waiting: Waiting): Promise<void> {
@@ -245,6 +258,11 @@ class Intake {
   }
 }
 
+function unconverted(root: string, { changed, dropped, undecoded }: Originals, { encoding }: AddOptions): string[] {
+  const decodable = undecoded.filter((path) => encoding || hasUtf16Mark(readFileSync(join(root, path))));
+  return [...changed, ...dropped, ...decodable].sort();
+}
+
 /** Conversions that are confidential in one part, the original or the Markdown, and still exposed in another. */
 function halfPrivate(
   { knowledge }: Pick<Draft, 'knowledge'>,
@@ -270,7 +288,7 @@ export async function addSources(context: IntakeContext, paths: string[], option
   });
   const intake = new Intake(context, options, originals);
   for (const named of paths) await intake.addNamed(named);
-  for (const path of paths.length > 0 ? [] : [...originals.changed, ...originals.dropped]) {
+  for (const path of paths.length > 0 ? [] : unconverted(vault.root, originals, options)) {
     await intake.addFile({ absolute: join(vault.root, path), name: posix.basename(path) });
   }
   await intake.flush();

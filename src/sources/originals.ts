@@ -18,14 +18,17 @@ export interface Conversion {
   /** Of the original's bytes when they were converted. Markdown that another tool made has none. */
   hash?: string;
   url?: string;
+  encoding?: string;
 }
 
 export interface Originals {
   conversions: Conversion[];
   /** Files in `raw/` that have no Markdown yet. */
-  dropped: string[];
+  dropped: Set<string>;
   /** Originals that changed since they were converted. */
-  changed: string[];
+  changed: Set<string>;
+  /** Notes in `raw/` that are not UTF-8. */
+  undecoded: string[];
 }
 
 /** Remembers what was read from files until they change, so that a survey opens none of them twice. */
@@ -90,15 +93,22 @@ export function surveyOriginals(knowledge: Knowledge, root: string): Originals {
   const changed = new Set<string>();
   const conversions = converted.map(({ path, original: named = '' }): Conversion => {
     const original = knowledge.resolve(named, path)?.path;
-    const stated = (): string[] => ['original_hash', 'url'].map((key) => knowledge.note(path)?.value(key) ?? '');
-    const [hash, url] = readings?.of(path, stated) ?? [];
+    const stated = (): string[] =>
+      ['original_hash', 'url', 'encoding'].map((key) => knowledge.note(path)?.value(key) ?? '');
+    const [hash, url, encoding] = readings?.of(path, stated) ?? [];
     if (original && hash && readings?.of(original, () => [hashOfFile(join(root, original))])[0] !== hash) {
       changed.add(original);
     }
-    return { path, original, hash: hash || undefined, url: url || undefined };
+    return { path, original, hash: hash || undefined, url: url || undefined, encoding: encoding || undefined };
   });
   readings?.save();
   const originals = new Set(conversions.map(({ original }) => original));
   const dropped = files.filter((file) => !originals.has(file.path) && isDropped(knowledge, file));
-  return { conversions, dropped: dropped.map(({ path }) => path).sort(), changed: [...changed].sort() };
+  const undecoded = files.filter((file) => !originals.has(file.path) && file.problem?.includes('UTF-8'));
+  return {
+    conversions,
+    dropped: new Set(dropped.map(({ path }) => path)),
+    changed,
+    undecoded: undecoded.map(({ path }) => path),
+  };
 }

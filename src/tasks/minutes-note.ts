@@ -3,6 +3,7 @@ import { MINUTES_FOLDER } from '../audio/recordings.js';
 import { editCheck } from '../markdown/fingerprint.js';
 import { setProperties } from '../markdown/frontmatter.js';
 import { escapeParagraph, escapeText, oneLine } from '../markdown/inline.js';
+import { findDay } from '../memory/dates.js';
 import type { Note } from '../memory/note.js';
 import { type Language, WORDS } from '../memory/words.js';
 import { freePath, inRaw, safeName } from '../sources/places.js';
@@ -78,7 +79,8 @@ export function writeMinutes(
   drafting: Drafting,
 ): string {
   const { judge, isConfidential, earlier } = drafting;
-  const date = statedDate(transcript, draft.today);
+  // Zoom names its files `GMT20260502-…`.
+  const date = statedDate(transcript, draft.today) ?? findDay(/^GMT(\d{8})/.exec(transcript.slug)?.[1] ?? '');
   const named = transcript.title.replace(/\.transcript(?: \d+)?$/i, '').replace(/^\d{4}-\d\d-\d\d[ _-]+(?=.)/, '');
   const title = oneLine(minutes.title || named);
   const body = bodyOf(minutes, title, transcript.path, draft.language);
