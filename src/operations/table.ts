@@ -19,6 +19,8 @@ export const OPERATIONS = {
 
   history: () => import('./history.js'),
   undo: () => import('./undo.js'),
+  weekly: () => import('./weekly.js'),
+  session: () => import('./session.js'),
   hook: () => import('./hook.js'),
   transcribe: () => import('./transcribe.js'),
   minutes: () => import('./minutes.js'),

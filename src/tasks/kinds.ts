@@ -8,7 +8,10 @@ import { extract } from './extract.js';
 import { match } from './match.js';
 import { merge } from './merge.js';
 import { minutes } from './minutes.js';
+import { organize } from './organize.js';
+import { review } from './review.js';
 import { plainSchema } from './schema.js';
+import { summarize } from './summarize.js';
 import {
   type Applied,
   badAnswer,
@@ -24,6 +27,9 @@ import {
 // biome-ignore format: one kind a line
 export const TASK_KINDS: TaskKind[] = [
   extract,
+  summarize,
+  organize,
+  review,
   minutes,
   answer,
   match,

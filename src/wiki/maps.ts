@@ -8,6 +8,7 @@ import { linkedFrom } from './maps/reach.js';
 import { addRows, mapsListing, rowsOfMap } from './maps/rows.js';
 import { keepRowsInStep } from './maps/upkeep.js';
 import { withdrawFromMaps } from './maps/withdrawal.js';
+import { withdrawFromReviews } from './review-page.js';
 
 export { HOME_MAP, homeMap, UNSORTED_MAP } from './maps/map-page.js';
 export { mapsListing, rowsOfMap } from './maps/rows.js';
@@ -36,7 +37,7 @@ function placeNewPages(draft: Draft): void {
     pages.map((page) => entryOf(draft, page)),
   );
   if (fresh.length === 0) return;
-  const waiting = unsortedEntries(draft).slice(-RECENT_UNSORTED);
+  const waiting = unsortedEntries(draft.knowledge).slice(-RECENT_UNSORTED);
   const hasJudge = changed.some((page) => page.type === 'source' && page.extractedBy && page.extractedBy !== 'builtin');
   const isDue = waiting.length + fresh.length >= (hasJudge ? RECENT_UNSORTED : draft.vault.rules.thresholds.map_split);
   const left = new Set(isDue ? formMaps(maps, waiting, fresh) : fresh);
@@ -87,6 +88,7 @@ function relistStrays(draft: Draft): void {
 
 /** Keeps the maps in step with a draft: rows follow their pages, and every new topic gets a place. */
 export function refreshMaps(draft: Draft): void {
+  withdrawFromReviews(draft);
   withdrawFromMaps(draft);
   keepRowsInStep(draft);
   relistStrays(draft);

@@ -75,7 +75,7 @@ function placeAll(maps: Cartographer, unlisted: Entry[]): void {
   const { draft } = maps;
   const isFresh = new Set(unlisted);
   // What one round places can draw others after it. Going on until none moves leaves nothing for a second run.
-  let entries = [...unsortedEntries(draft), ...unlisted];
+  let entries = [...unsortedEntries(draft.knowledge), ...unlisted];
   for (let count = 0; entries.length !== count; ) {
     count = entries.length;
     entries = joinNeighbours(maps, entries);
@@ -110,7 +110,8 @@ function crowdedMaps(draft: Draft): string[] {
 export function organizeMaps(draft: Draft, { all = false }: { all?: boolean } = {}): Organized {
   const maps = new Cartographer(draft, all);
   const known = new Set(topicMaps(draft.knowledge).map((map) => map.path));
-  const countUnsorted = (): number => unsortedEntries(draft).length + unsortedEntries(draft, 'unplaced').length;
+  const countUnsorted = (): number =>
+    unsortedEntries(draft.knowledge).length + unsortedEntries(draft.knowledge, 'unplaced').length;
   const unlisted = unlistedPages(draft.knowledge).map((page) => entryOf(draft, page));
   const waiting = countUnsorted() + unlisted.length;
   attachMaps(draft);

@@ -1,20 +1,26 @@
-import { setProperties } from '../markdown/frontmatter.js';
+import { canSetProperties, setProperties } from '../markdown/frontmatter.js';
 import { escapeParagraph } from '../markdown/inline.js';
 import { applySplices } from '../markdown/splice.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, isConflictCopy, TIER_FOLDERS } from '../memory/names.js';
+import type { Note } from '../memory/note.js';
 import type { Draft } from './draft.js';
+import { movePage } from './relink.js';
 
-export const ARCHIVE_FOLDER = 'archive';
+const ARCHIVE_FOLDER = 'archive';
 
 const TITLE = { en: 'Notes', ko: '메모' };
+
+export function isArchived({ path }: FileInfo): boolean {
+  return path.includes(`${TIER_FOLDERS.L1}/${ARCHIVE_FOLDER}/`);
+}
 
 /** The shared L1 notes that no session has taken in yet. */
 export function openNotes(knowledge: Knowledge): FileInfo[] {
   return knowledge.library
     .lookup(KEYS.type('working'))
-    .filter((note) => !note.path.includes(`${TIER_FOLDERS.L1}/${ARCHIVE_FOLDER}/`))
+    .filter((note) => note.area === 'page' && !isArchived(note))
     .filter((note) => !note.problem && !isConflictCopy(note.path) && !knowledge.isConfidential(note))
     .sort((a, b) => compareText(a.date ?? '', b.date ?? '') || compareText(a.path, b.path));
 }
@@ -35,4 +41,14 @@ export function addNote(draft: Draft, text: string): FileInfo {
   const added = `${page.endsWith('\n') ? '' : '\n'}${items.join('')}`;
   draft.write(path, applySplices(page, [{ start: page.length, end: page.length, text: added }]));
   return draft.info(path) as FileInfo;
+}
+
+/** Moves a note into the archive, where it is searched as before. Returns it as it then stands. */
+export function archiveNote(draft: Draft, note: Note): Note {
+  const wanted = `${ARCHIVE_FOLDER}/${note.slug}`;
+  const sameName = draft.vault.pagePath('L1', wanted);
+  const path = draft.exists(sameName) ? draft.freePath('L1', wanted) : sameName;
+  movePage(draft, note.path, path);
+  if (canSetProperties(note.frontmatter)) draft.setProperties(path, { archived: draft.today });
+  return draft.note(path) as Note;
 }

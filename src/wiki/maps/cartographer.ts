@@ -1,7 +1,7 @@
 import type { FileInfo } from '../../memory/library.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
-import { closestItems, groupsOf, runsOf } from './grouping.js';
+import { closestItems, FAINT_LIKENESS, groupsOf, runsOf } from './grouping.js';
 import { createMap, describeBySample, isGenerated, isMappable, rowFor, setParent, submapsOf } from './map-page.js';
 import { countTraits, nameOf, rangeName } from './naming.js';
 import { addRows, type Listed, listedIn, removeRows } from './rows.js';
@@ -129,7 +129,10 @@ export class Cartographer {
     const { draft } = this;
     const below = rows.map(({ page }) => submapsOf(draft.knowledge, draft.note(page.path)).length);
     if (below.every((count) => count === 0)) return false;
-    const closest = closestItems(rows.map((row) => mergedTraits(this.pagesBelow(row))));
+    const closest = closestItems(
+      rows.map((row) => mergedTraits(this.pagesBelow(row))),
+      FAINT_LIKENESS,
+    );
     const moves = rows
       .flatMap((row, index) => {
         const branch = rows[closest[index]?.find(([other]) => below[other])?.[0] ?? -1];

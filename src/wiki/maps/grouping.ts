@@ -13,7 +13,7 @@ const COMPARED = 40;
 const NEIGHBOURS = 8;
 const LEAST_LIKENESS = 0.04;
 /** Where there are too many groups, a fainter likeness is enough to join two, but not a lone page to one. */
-const FAINT_LIKENESS = 0.008;
+export const FAINT_LIKENESS = 0.008;
 const COARSE_RESOLUTION = 0.7;
 const JOINING_ROUNDS = 10;
 

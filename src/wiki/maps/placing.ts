@@ -1,3 +1,4 @@
+import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
@@ -13,8 +14,7 @@ export function entryOf(draft: Draft, page: FileInfo): Entry {
 }
 
 /** The pages that wait in the unsorted map, oldest first. */
-export function unsortedEntries(draft: Draft, section: Section = 'notes'): Entry[] {
-  const { knowledge } = draft;
+export function unsortedEntries(knowledge: Knowledge, section: Section = 'notes'): Entry[] {
   return listedIn(knowledge, mapNamed(knowledge, UNSORTED_MAP), section).filter(({ page }) =>
     isMappable(knowledge, page),
   );
