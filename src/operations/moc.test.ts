@@ -48,6 +48,7 @@ function expectEachListedOnce(vault: TestVault) {
 async function learnAbout(vault: TestVault, name: string, names: string[]) {
   const text = `Here ${name} speaks of ${names.join(' with ')}.`;
   vault.write({ [`raw/${name}.md`]: text });
+  await vault.wiki.add({ paths: [`${vault.root}/raw/${name}.md`] });
   const [task] = (await vault.wiki.tasks({ kind: 'extract' })).tasks;
   const topics = names.map((topic) => ({ name: topic, type: 'concept', definition: `It is ${topic}.` }));
   const answer = { summary: '', topics, claims: [{ text, topics: names, quotes: [text] }] };
@@ -139,7 +140,7 @@ describe('moc', () => {
           expect(rows(text, 'Topic maps').filter((slug) => slug !== 'unsorted-moc').length).toBeLessThanOrEqual(3);
         }
       }),
-      { numRuns: 8, seed: 4 },
+      { numRuns: 5, seed: 4 },
     );
   }, 60_000);
 

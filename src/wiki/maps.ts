@@ -3,7 +3,7 @@ import { compareText } from '../memory/names.js';
 import type { Draft } from './draft.js';
 import { Cartographer } from './maps/cartographer.js';
 import { HOME_MAP, isMappable, isTopicMap, mapNamed, rowFor, submapsOf, UNSORTED_MAP } from './maps/map-page.js';
-import { addUnsorted, entryOf, formMaps, joinNeighbours, unsortedEntries } from './maps/placing.js';
+import { addUnsorted, entryOf, formMaps, joinNeighbours, leaveUnsorted, unsortedEntries } from './maps/placing.js';
 import { linkedFrom } from './maps/reach.js';
 import { addRows, mapsListing, rowsOfMap } from './maps/rows.js';
 import { keepRowsInStep } from './maps/upkeep.js';
@@ -86,12 +86,24 @@ function relistStrays(draft: Draft): void {
   );
 }
 
+/** An undo may also bring back to the unsorted map a page whose own map stays. */
+function dropSortedRows(draft: Draft): void {
+  const { knowledge } = draft;
+  if (!draft.changedPaths.some((path) => draft.info(path)?.slug === UNSORTED_MAP)) return;
+  const earlier = new Set(unsortedEntries(draft.before).map(({ page }) => page.path));
+  leaveUnsorted(
+    draft,
+    unsortedEntries(knowledge).filter(({ page }) => !earlier.has(page.path) && mapsListing(knowledge, page).length > 1),
+  );
+}
+
 /** Keeps the maps in step with a draft: rows follow their pages, and every new topic gets a place. */
 export function refreshMaps(draft: Draft): void {
   withdrawFromReviews(draft);
   withdrawFromMaps(draft);
   keepRowsInStep(draft);
   relistStrays(draft);
+  dropSortedRows(draft);
   placeNewPages(draft);
   // Placing may have emptied the unsorted map.
   keepRowsInStep(draft);
