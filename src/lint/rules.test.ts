@@ -231,7 +231,7 @@ const CASES: Case[] = [
       `${L2}/source-${n}.md`,
       `- claim:: Hot. ^c${n}\n${n ? '    - same:: [[source-0#^c0]]\n' : ''}`,
     ]),
-    at: [`${L2}/source-1.md:1`],
+    at: [`${L2}/source-0.md:1`],
   },
   {
     rule: 'catalogue-out-of-step',

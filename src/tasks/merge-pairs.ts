@@ -4,7 +4,7 @@ import { canSetProperties } from '../markdown/frontmatter.js';
 import { plainText } from '../markdown/inline.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
-import { compareText, nameKey, tierOf } from '../memory/names.js';
+import { compareText, nameKey } from '../memory/names.js';
 import { type ProcedureRecord, proceduresOf } from '../memory/record.js';
 import type { Reader } from '../search/reader.js';
 import { termsOf } from '../search/terms.js';
@@ -58,8 +58,8 @@ function procedureSides(reader: Reader): Side[] {
     sides.set(nameKey(page.title), { name: page.title, page, versions: [] });
   const records = knowledge.pages(KEYS.flag('procedure')).filter((note) => knowledge.isShown(note));
   for (const version of records.filter((note) => !reader.isWithheld(note)).flatMap(proceduresOf)) {
-    const page = knowledge.topicNamed(version.title);
-    if (page && (tierOf(page.type) !== 'L4' || reader.isWithheld(page))) continue;
+    const page = knowledge.procedureNamed(version.title);
+    if (page && reader.isWithheld(page)) continue;
     const side = sides.get(nameKey(version.title)) ?? { name: version.title, page, versions: [] };
     side.versions.push(version);
     sides.set(nameKey(version.title), side);

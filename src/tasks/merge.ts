@@ -61,7 +61,7 @@ function setApart(draft: Draft, side: Side, other: Side): void {
 function record(draft: Draft, { kind, a, b }: MergePair, isSame: boolean): void {
   // An earlier verdict of the same answer may have given a procedure its page.
   const pageOf = (side: Side): FileInfo | undefined =>
-    side.page ?? (kind === 'procedure' ? draft.knowledge.topicNamed(side.name) : undefined);
+    side.page ?? (kind === 'procedure' ? draft.knowledge.procedureNamed(side.name) : undefined);
   const [first, second] = [pageOf(a), pageOf(b)];
   const page = first ?? second;
   if (first && second) {

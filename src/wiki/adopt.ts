@@ -10,6 +10,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
 import { tierOf } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
+import { overviewNote } from '../memory/overview.js';
 import { isInForce } from '../memory/standing.js';
 import type { Draft } from './draft.js';
 import { namesOf } from './lookalikes.js';
@@ -136,6 +137,7 @@ export function adoptProse(draft: Draft, path: string): boolean {
   ].join('\n\n');
   // The prose was written from the old claims alone, so later ones count towards its revision.
   const explained = new Set(old.map((claim) => knowledge.standing(claim)).filter(isInForce)).size;
+  const note = overviewNote(knowledge, page, old).replace(/^claims=\d+/, `claims=${explained}`);
   const pastGap = (end: number): number => {
     const next = nextLine(page.text, end);
     return page.text.slice(next, nextLine(page.text, next)).trim() === '' ? nextLine(page.text, next) : next;
@@ -143,9 +145,7 @@ export function adoptProse(draft: Draft, path: string): boolean {
   draft.splice(
     page,
     runs.map(({ start, end }, at) =>
-      at === 0
-        ? { start, end, text: renderRegion('overview', content, `claims=${explained}`) }
-        : { start, end: pastGap(end), text: '' },
+      at === 0 ? { start, end, text: renderRegion('overview', content, note) } : { start, end: pastGap(end), text: '' },
     ),
   );
   return true;
