@@ -1,3 +1,5 @@
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { makeVault, type TestVault } from '../../test/vault.js';
@@ -7,8 +9,9 @@ import { Command } from '../wiki/command.js';
 import { Workspace } from '../wiki/workspace.js';
 import { DASHBOARDS_FILE, installObsidian } from './obsidian.js';
 
-async function install(files: Record<string, string> = {}): Promise<TestVault> {
+async function install(files: Record<string, string> = {}, prepare?: (root: string) => void): Promise<TestVault> {
   const vault = await makeVault(files, { bare: true });
+  prepare?.(vault.root);
   const workspace = new Workspace(await openVault({ root: vault.root, anywhere: true }));
   await new Command(workspace, 'init', '2026-06-01', false).change(installObsidian);
   workspace.close();
@@ -52,4 +55,13 @@ test('settings that exist, and files that are not understood, stay as they are',
   const graph = JSON.parse(vault.read('.obsidian/graph.json'));
   expect(graph.scale).toBe(2);
   expect(graph.colorGroups).toHaveLength(5);
+});
+
+test('a settings folder that is a symbolic link is left alone', async () => {
+  const vault = await install({}, (root) => {
+    mkdirSync(join(root, 'shared'));
+    symlinkSync(join(root, 'shared'), join(root, '.obsidian'), 'junction');
+  });
+  expect(readdirSync(join(vault.root, 'shared'))).toEqual([]);
+  expect(vault.has(DASHBOARDS_FILE)).toBe(true);
 });

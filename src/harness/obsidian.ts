@@ -3,7 +3,7 @@ import { lineEnding } from '../markdown/splice.js';
 import { TIER_FOLDERS, type Tier } from '../memory/names.js';
 import type { Rules } from '../memory/rules.js';
 import type { Language } from '../memory/words.js';
-import { childPath } from '../vault/files.js';
+import { childPath, statOf } from '../vault/files.js';
 import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import type { Draft } from '../wiki/draft.js';
 import { writeIfAbsent } from './layout.js';
@@ -106,6 +106,14 @@ function readSettings(draft: Draft, path: string): Record<string, unknown> | und
   }
 }
 
+/** People share one settings folder between vaults through a symbolic link, and some lock their settings. */
+function isOursToWrite({ root }: Vault, path: string): boolean {
+  return ['.obsidian', path].every((part) => {
+    const stats = statOf(`${root}/${part}`);
+    return !stats || (!stats.isSymbolicLink() && (stats.mode & 0o200) !== 0);
+  });
+}
+
 /** Obsidian itself writes an empty list of colour groups when it first opens a vault. */
 function isSet(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : value !== undefined;
@@ -116,7 +124,7 @@ export function installObsidian(draft: Draft): void {
   writeIfAbsent(draft, DASHBOARDS_FILE, dashboards(draft.vault, draft.language));
   for (const [name, wanted] of Object.entries(settingsFor(draft.vault))) {
     const path = `.obsidian/${name}`;
-    const present = readSettings(draft, path);
+    const present = isOursToWrite(draft.vault, path) && readSettings(draft, path);
     if (!present || Object.keys(wanted).some((key) => isSet(present[key]))) continue;
     const text = `${JSON.stringify({ ...present, ...wanted }, null, 2)}\n`;
     draft.write(path, text.replaceAll('\n', lineEnding(draft.text(path) ?? '')));

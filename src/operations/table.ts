@@ -41,6 +41,7 @@ export const OPERATIONS = {
   changes: () => import('./changes.js'),
   topics: () => import('./topics.js'),
   claims: () => import('./claims.js'),
+  serve: () => import('./serve.js'),
   'print-config': () => import('./print-config.js'),
   adopt: () => import('./adopt.js'),
   confidence: () => import('./confidence.js'),
