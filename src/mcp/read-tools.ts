@@ -1,17 +1,25 @@
 import * as v from 'valibot';
 import { foldPath } from '../markdown/fingerprint.js';
-import { oneLine } from '../markdown/inline.js';
+import { oneLine, shorten } from '../markdown/inline.js';
 import { slugOf } from '../memory/names.js';
-import { linkTarget, Note } from '../memory/note.js';
+import { linkTarget, type Note } from '../memory/note.js';
 import expand from '../operations/expand.js';
 import { filesNamed, splitName } from '../operations/find.js';
 import { count, optionalText, text, texts } from '../operations/inputs.js';
 import { keywordMatches, pageRow, TERMS } from '../operations/keywords.js';
 import pack from '../operations/pack.js';
 import recall from '../operations/recall.js';
+import type { Reader } from '../search/reader.js';
 import { type Caller, type Tool, tool } from './tool.js';
 
 const DEFAULT_TOP = 8;
+const OUTDATED: Record<string, string> = {
+  replaced: 'No longer current',
+  retracted: 'Retracted',
+  disputed: 'Disputed',
+};
+const MOST_OUTDATED = 20;
+const CLAIM_CHARACTERS = 200;
 const INTEGER = v.pipe(v.number(), v.integer());
 const STRINGS = v.array(v.string());
 const PAGE = { slug: v.string(), type: v.string(), status: v.string() };
@@ -82,6 +90,18 @@ async function withoutAnchor(name: string, caller: Caller): Promise<string> {
   return file?.path ?? name;
 }
 
+/** What a page's text does not show by itself: a source page keeps its claims as they were first made. */
+function outdatedLines({ knowledge }: Reader, note: Note): string[] {
+  if (note.isRetracted) return ['This source was retracted.'];
+  if (note.isStale) return ['This page is stale: it is no longer current.'];
+  const labelled = note.claims.flatMap((claim) => {
+    const label = OUTDATED[knowledge.standing(claim).state];
+    return label ? `${label}: ${shorten(claim.text, CLAIM_CHARACTERS)}` : [];
+  });
+  const more = labelled.length - MOST_OUTDATED;
+  return more > 0 ? [...labelled.slice(0, MOST_OUTDATED), `… and ${more} more: see wiki_pack.`] : labelled;
+}
+
 const wikiReadPage = tool({
   name: 'wiki_read_page',
   description: 'One page as it is written.',
@@ -101,7 +121,10 @@ const wikiReadPage = tool({
   async run({ slug: name, section }, caller) {
     const { result, text } = await caller.run('read', { slug: await withoutAnchor(name, caller), section });
     const { slug, path } = result;
-    const note = section ? await caller.read((reader) => reader.knowledge.note(path)) : new Note(path, text, 'page');
+    const { note, outdated } = await caller.read((reader) => {
+      const note = reader.knowledge.note(path);
+      return { note, outdated: note ? outdatedLines(reader, note) : [] };
+    });
     const successor = note?.value('superseded_by');
     const frontmatter = {
       type: note?.type ?? '?',
@@ -113,8 +136,7 @@ const wikiReadPage = tool({
     const isAlias = foldPath(slugOf(splitName(name).target)) !== foldPath(slug);
     return {
       text,
-      // A section comes without the properties that would say so.
-      advice: section && note?.isStale ? 'This page is stale: it is no longer current.' : undefined,
+      advice: outdated.join('\n'),
       details: { slug, resolved_from_alias: isAlias, path, frontmatter },
     };
   },

@@ -16,15 +16,15 @@ export interface McpOptions {
 
 type Arguments = Record<string, unknown>;
 
-export const MAX_REPLY_BYTES = 200 * 1024;
+const MAX_REPLY_BYTES = 200 * 1024;
 const CUT_MARKER = '\n… [truncated at 200 KiB: ask for fewer pages, or for one section]';
-/** UTF-8 takes at most this many bytes for one UTF-16 unit. */
-const MAX_UNIT_BYTES = 3;
 
-function bounded(text: string): string {
-  if (text.length * MAX_UNIT_BYTES <= MAX_REPLY_BYTES || Buffer.byteLength(text) <= MAX_REPLY_BYTES) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_REPLY_BYTES - Buffer.byteLength(CUT_MARKER)));
-  return text.slice(0, read) + CUT_MARKER;
+function bounded({ text, advice }: Reply): { text: string; truncated: boolean } {
+  const ending = advice ? `\n${advice}` : '';
+  if (Buffer.byteLength(text + ending) <= MAX_REPLY_BYTES) return { text: text + ending, truncated: false };
+  const room = new Uint8Array(Math.max(0, MAX_REPLY_BYTES - Buffer.byteLength(CUT_MARKER + ending)));
+  const { read } = new TextEncoder().encodeInto(text, room);
+  return { text: text.slice(0, read) + CUT_MARKER + ending, truncated: true };
 }
 
 /** A schema that is only shown. The SDK's own check would refuse what `readArguments` accepts. */
@@ -58,13 +58,12 @@ async function callTool(tool: Tool, given: Arguments, caller: Caller, isStructur
   } catch (error) {
     reply = failure(error);
   }
-  const whole = reply.advice ? `${reply.text}\n${reply.advice}` : reply.text;
-  const text = bounded(whole);
+  const { text, truncated } = bounded(reply);
   debug(`${tool.name} ${reply.failed ? 'failed' : 'ok'} ${(performance.now() - started).toFixed(1)} ms`);
   const content = [{ type: 'text' as const, text }];
   if (reply.failed) return { content, isError: true };
   if (!isStructured) return { content };
-  return { content, structuredContent: { ...reply.details, text, truncated: text !== whole } };
+  return { content, structuredContent: { ...reply.details, text, truncated } };
 }
 
 /**

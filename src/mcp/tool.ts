@@ -9,7 +9,7 @@ import { wireName } from './arguments.js';
 
 export interface Reply {
   text: string;
-  /** A last line that tells an agent which tool to call next. */
+  /** Last lines for an agent, such as which tool to call next. They are kept where the text is cut. */
   advice?: string;
   /** The members that the tool's `output` describes. */
   details?: object;

@@ -28,6 +28,8 @@ export interface PackedPage {
   summary: string;
   relations: string[];
   supersededBy: string[];
+  /** Why a page that exists is not shown. */
+  problem?: string;
 }
 
 const MAX_SLUGS = 30;
@@ -82,13 +84,15 @@ function currentClaims(reader: Reader, claims: Claim[], path: string): string[] 
   });
 }
 
-function packPage(reader: Reader, name: string): PackedPage {
-  const [page] = filesNamed(reader.knowledge, name, (file) => file.area === 'page' && reader.maySee(file));
-  const note = reader.knowledge.note(page?.path);
-  if (!page || !note || note.isMarkedConfidential || note.isRetracted) {
-    const nothing = { claims: [], summary: '', relations: [], supersededBy: [] };
-    return { slug: splitName(name).target, found: false, type: '?', confidence: '-', status: 'active', ...nothing };
-  }
+function absent(slug: string, problem?: string): PackedPage {
+  const nothing = { claims: [], summary: '', relations: [], supersededBy: [] };
+  return { slug, found: false, type: '?', confidence: '-', status: 'active', ...nothing, problem };
+}
+
+function packPage(reader: Reader, page: FileInfo): PackedPage {
+  const note = reader.knowledge.note(page.path);
+  if (!note || note.isMarkedConfidential) return absent(page.slug, page.problem);
+  if (note.isRetracted) return absent(page.slug, 'it was retracted');
   const { claims, prose } = contentOf(reader, page, note);
   const items = note.blocks.filter(({ kind }) => kind === 'item').map((block) => oneLine(blockText(note.text, block)));
   return {
@@ -104,8 +108,14 @@ function packPage(reader: Reader, name: string): PackedPage {
   };
 }
 
+/** Every page that a name can mean, since rows give only slugs and two pages can share one. */
+function packNamed(reader: Reader, name: string): PackedPage[] {
+  const pages = filesNamed(reader.knowledge, name, (file) => file.area === 'page' && reader.maySee(file));
+  return pages.length > 0 ? pages.map((page) => packPage(reader, page)) : [absent(splitName(name).target)];
+}
+
 function pageText(page: PackedPage): string {
-  if (!page.found) return `## ${oneLine(page.slug)}\n(없음)`;
+  if (!page.found) return `## ${oneLine(page.slug)}\n(없음)${page.problem ? ` ${page.problem}` : ''}`;
   const past = (text: string): string => (page.status === 'stale' && !text.startsWith('was: ') ? `was: ${text}` : text);
   const items = [
     ...page.supersededBy.map((slug) => `no longer current, see ${slug}`),
@@ -133,6 +143,6 @@ export default reading({
     ),
   },
   positionals: ['slugs'],
-  run: ({ slugs }, context) => context.read((reader) => ({ pages: slugs.map((slug) => packPage(reader, slug)) })),
+  run: ({ slugs }, context) => context.read((reader) => ({ pages: slugs.flatMap((slug) => packNamed(reader, slug)) })),
   text: ({ pages }) => pages.map(pageText).join('\n\n'),
 });
