@@ -65,21 +65,17 @@ test('brings in nothing from outside raw/, and refuses a confidential file as it
   symlinkSync(away, join(vault.root, 'raw/linked.md'));
   const before = vault.snapshot();
   const { call } = await serve(vault, ['--write', '--raw']);
-  const names = [
-    away,
-    outside.root,
-    'raw/../beside.md',
-    'beside.md',
-    'raw/linked.md',
-    'raw/private/pay.md',
-    'raw/no.md',
-  ];
+  const names = [away, outside.root, 'raw/../beside.md', 'beside.md', 'raw/private/pay.md', 'raw/no.md'];
   for (const path of names) {
     expect(await call('wiki_ingest', { paths: [path] })).toMatchObject({
       isError: true,
       text: `source not found: ${path}\nName a file that is already in raw/.`,
     });
   }
+  expect(await call('wiki_ingest', { paths: ['raw/linked.md'] })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('link'),
+  });
   expect(vault.snapshot()).toEqual(before);
 });
 

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
 import { WikiError } from '../errors.js';
 import { count, flag, optionalText, text, texts } from '../operations/inputs.js';
@@ -52,11 +51,13 @@ function isSharedSource(reader: Reader, path: string): boolean {
   return file?.area === 'raw' && !reader.isWithheld(file);
 }
 
-/** Where a named source is on disk. The answer is the same for a confidential file as for none. */
+/** The path of a named source. The answer is the same for a confidential file as for none. */
 function sourcePath(reader: Reader, named: string): string {
-  const path = reader.knowledge.fileAt(named.replaceAll('\\', '/'))?.path;
-  if (path && isSharedSource(reader, path)) return join(reader.index.vault.root, path);
-  throw new WikiError('not-found', `source not found: ${named}`, 'Name a file that is already in raw/.');
+  const file = reader.knowledge.fileAt(named.replaceAll('\\', '/'));
+  if (!file || !isSharedSource(reader, file.path))
+    throw new WikiError('not-found', `source not found: ${named}`, 'Name a file that is already in raw/.');
+  if (file.problem) throw new WikiError('bad-input', `Cannot read ${file.path}: ${file.problem}.`);
+  return file.path;
 }
 
 const wikiIngest = tool({

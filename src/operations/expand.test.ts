@@ -18,8 +18,8 @@ test('reaches the pages that link to a seed, and no confidential or retracted on
 test('a stale page is marked, and follows its successor', async () => {
   const vault = await makeVault(
     {
-      'wiki/fact-old.md': '---\nsuperseded_by: "[[fact-new]]"\n---\nThe gateway listens on port 80.',
-      'wiki/fact-new.md': 'It moved to 443.',
+      'wiki/L3-semantic/fact-old.md': '---\nsuperseded_by: "[[fact-new]]"\n---\nThe gateway listens on port 80.',
+      'wiki/L3-semantic/fact-new.md': 'It moved to 443.',
     },
     { bare: true },
   );
