@@ -15,27 +15,33 @@ const indexFormat = ['markdown', 'memory', 'search']
   .digest('hex')
   .slice(0, 10);
 
-rmSync('dist', { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/cli/mcp-main.ts', index: 'src/index.ts' },
+const FOR_NODE = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   charset: 'utf8',
   loader: { '.md': 'text' },
-  external: Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+  external: [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), './hook-main.js'],
   define: {
     'process.env.npm_package_version': JSON.stringify(version),
     'process.env.LLMWIKI_INDEX_FORMAT': JSON.stringify(indexFormat),
   },
   // The YAML parser's Node build requires built-in modules, which ESM has no way to do; its portable build does not.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
-  metafile: true,
   logLevel: 'warning',
+};
+
+rmSync('dist', { recursive: true, force: true });
+const { metafile } = await build({
+  ...FOR_NODE,
+  entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/cli/mcp-main.ts', index: 'src/index.ts' },
+  splitting: true,
+  metafile: true,
 });
+// Hooks run around every edit that an agent makes, and one file loads faster than a dozen shared chunks.
+await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'] });
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.
 for (const folder of ['cmaps', 'wasm'])
