@@ -88,6 +88,6 @@ test('an ingest names no confidential source, whether it was read or failed', as
   });
   const { text } = await serve(vault, ['--write', '--raw']);
   const said = `${await text('wiki_tasks', { limit: 5 })}\n${await text('wiki_ingest')}`;
-  expect(said).toContain('Ingested 1 source.\n  raw/pool.md → source-pool');
+  expect(said).toContain('Ingested 1 source:\n  raw/pool.md → source-pool');
   expect(said).not.toMatch(/layoffs|lawsuit|merger|471\d /);
 });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { WikiError } from '../errors.js';
 import { count, flag, optionalText, text, texts } from '../operations/inputs.js';
-import { counted, firstLines } from '../operations/operation.js';
+import { counted } from '../operations/operation.js';
 import type { Reader } from '../search/reader.js';
 import { type Tool, tool } from './tool.js';
 
@@ -45,16 +45,10 @@ const wikiNote = tool({
   run: async (input, caller) => ({ text: (await caller.run('note', input)).text }),
 });
 
-/** Whether a path is that of a source which the caller may know of. Only what the index lists can be one. */
-function isSharedSource(reader: Reader, path: string): boolean {
-  const file = reader.index.info(path);
-  return file?.area === 'raw' && !reader.isWithheld(file);
-}
-
-/** The path of a named source. The answer is the same for a confidential file as for none. */
+/** The path of a source that the index lists. The answer is the same for a confidential file as for none. */
 function sourcePath(reader: Reader, named: string): string {
   const file = reader.knowledge.fileAt(named.replaceAll('\\', '/'));
-  if (!file || !isSharedSource(reader, file.path))
+  if (file?.area !== 'raw' || reader.isWithheld(file))
     throw new WikiError('not-found', `source not found: ${named}`, 'Name a file that is already in raw/.');
   if (file.problem) throw new WikiError('bad-input', `Cannot read ${file.path}: ${file.problem}.`);
   return file.path;
@@ -70,25 +64,12 @@ const wikiIngest = tool({
   callsOut: true,
   async run({ paths: named, focus }, caller) {
     const paths = named && (await caller.read((reader) => named.map((path) => sourcePath(reader, path))));
-    const { result } = await caller.run('ingest', { paths, focus });
-    // The operation's own words are for the person's shell, and name confidential sources too.
-    const { ingested, failed } = await caller.read((reader) => ({
-      ingested: result.ingested.filter(({ raw }) => isSharedSource(reader, raw)),
-      failed: result.failed.filter(({ raw }) => isSharedSource(reader, raw)),
-    }));
+    const { result, text } = await caller.run('ingest', { paths, focus });
     const { remaining } = (await caller.run('tasks', { limit: 0 })).result;
-    const isWithheld = ingested.length + failed.length < result.ingested.length + result.failed.length;
-    const lines = [
-      `Ingested ${counted(ingested.length, 'source')}.`,
-      ...firstLines(ingested.map(({ raw, slug }) => `  ${raw} → ${slug}`)),
-      ...firstLines(failed.map(({ raw, reason }) => `Could not read ${raw}: ${reason}`)),
-      isWithheld && 'Something confidential was withheld.',
-      result.change && `To take it back: llmwiki undo ${result.change}`,
-    ];
     return {
-      text: lines.filter(Boolean).join('\n'),
+      text,
       advice: remaining > 0 ? `Due for you: ${counted(remaining, 'task')}. Call wiki_tasks.` : undefined,
-      failed: failed.length > 0 && ingested.length === 0,
+      failed: result.failed.length > 0 && result.ingested.length === 0,
     };
   },
 });
