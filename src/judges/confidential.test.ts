@@ -5,9 +5,8 @@ import { makeVault } from '../../test/vault.js';
 import ingest from '../operations/ingest.js';
 import type { Operation } from '../operations/operation.js';
 import { runOperation } from '../operations/run.js';
-import { openVault } from '../vault/vault.js';
+import { LEDGER_FILE, openVault } from '../vault/vault.js';
 import { Workspace } from '../wiki/workspace.js';
-import { LEDGER_FILE } from './ledger.js';
 
 const SECRET = /zanzibar/i;
 const MARK = '---\nsensitivity: confidential\n---\n';
@@ -31,10 +30,11 @@ it.each([
   await vault.wiki.ingest({ upgrade: true });
   await vault.wiki.ingest({ paths: ['raw/private/zanzibar.md'], upgrade: true });
   await vault.wiki.ask(QUESTION);
+  await vault.wiki.consolidate();
   expect((await vault.wiki.ask({ ...QUESTION, private: true })).text).toMatch(SECRET);
   const judges = ingested.map(({ slug }) => /extracted_by: (\w+)/.exec(vault.page(slug))?.[1]);
   expect(judges).toEqual([backend, 'builtin', 'builtin']);
-  expect(model.requests).toHaveLength(2);
+  expect(model.requests.length).toBeGreaterThanOrEqual(2);
   for (const { text } of model.requests) expect(text).not.toMatch(SECRET);
 });
 
@@ -53,13 +53,16 @@ it('sends nothing that was derived from a source before it was marked', async ()
   });
   const vault = await makeVault({ 'raw/open.md': FILES['raw/open.md'], 'raw/deal.md': FILES['raw/copy.md'] });
   await vault.wiki.ingest();
+  await vault.wiki.ask({ ...QUESTION, save: true });
   const sentBefore = model.requests.length;
   vault.edit('raw/deal.md', (text) => text.replace('---\n', '---\nsensitivity: confidential\n'));
   await vault.wiki.ask(QUESTION);
   vault.write({ 'raw/later.md': 'The checkout latency budget is reviewed each year.\n' });
   await vault.wiki.ingest();
   await vault.wiki.ask(QUESTION);
-  expect(model.requests).toHaveLength(sentBefore + 3);
+  await vault.wiki.consolidate();
+  expect(model.requests.slice(sentBefore).some((request) => inputOf(request).pairs)).toBe(true);
+  expect(vault.read(LEDGER_FILE)).not.toContain('deal');
   for (const { text } of model.requests.slice(sentBefore)) expect(text).not.toMatch(SECRET);
   expect((await vault.wiki.cost()).rows.map(({ source }) => source)).not.toContain('deal');
 });
@@ -106,7 +109,7 @@ it.each(['builtin', 'local:mock'])(
     onTestFinished(() => workspace.close());
     const result = await runOperation(workspace, 'ingest', ingest as Operation, {}, { isRemote: true });
     expect(result).toMatchObject({ ingested: [{ raw: 'raw/open.md' }] });
-    expect(JSON.stringify({ ...result, files: [] })).not.toMatch(/zanzibar|copy\.md/i);
+    expect(JSON.stringify(result)).not.toMatch(/zanzibar|copy\.md/i);
     expect(vault.read('raw/private/zanzibar.md')).toContain('ingest_status: done');
   },
 );

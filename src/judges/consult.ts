@@ -112,7 +112,9 @@ async function round<Result>(
       signal,
     });
   } catch (error) {
-    finish(tokensSpent(error), signal.aborted ? 'interrupted' : 'failed');
+    // Without its key, program or server, no call was made.
+    if (signal.aborted) finish(tokensSpent(error), 'interrupted');
+    else if (error instanceof WikiError && error.code === 'model') finish(tokensSpent(error), 'failed');
     if (images?.length && isRejection(error)) return round({ ...consultation, images: [] }, repair);
     throw error;
   }

@@ -1,5 +1,6 @@
 import { compareText } from '../memory/names.js';
-import { type Column, LEDGER_FILE, readLedger } from './ledger.js';
+import { LEDGER_FILE } from '../vault/vault.js';
+import { type Column, readLedger } from './ledger.js';
 
 /** Its keys are those of the harness's report. */
 export interface Cost {

@@ -11,9 +11,11 @@ export function sourceName(path: string): string {
   return slugify(fileName(path).replace(/\.(?:md|markdown|txt|text)$/i, '')).replace(/^source-/, '');
 }
 
-/** The ledger's name for what a task concerns. */
-export function ledgerName(reader: Reader, subject: string): string {
-  return reader.isWithheld({ path: subject }) ? PRIVATE_NAME : sourceName(subject);
+/** The ledger names only sources. A topic's name could outlive the confidential source that it came from. */
+export function ledgerName(reader: Reader, kind: string, subject: string): string {
+  const file = reader.index.info(subject);
+  if (file?.area !== 'raw' && file?.type !== 'source') return kind;
+  return reader.isWithheld(file) ? PRIVATE_NAME : sourceName(subject);
 }
 
 /** What an answer added, once its views are computed. Lines count once, when the whole source has landed. */

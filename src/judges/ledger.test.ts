@@ -2,7 +2,8 @@ import { expect, it } from 'vitest';
 import { soundJudge } from '../../test/scripted-judge.js';
 import { useMockModel } from '../../test/stand-ins.js';
 import { makeVault } from '../../test/vault.js';
-import { appendToLedger, LEDGER_FILE, readLedger } from './ledger.js';
+import { LEDGER_FILE } from '../vault/vault.js';
+import { appendToLedger, readLedger } from './ledger.js';
 
 const CLEAN = `date,source_slug,source_kind,source_lines,tokens,wasted_tokens,tool_uses,duration_s,l3_new,l3_merged,moc_new,notes,model
 2026-03-02,tea,normal,200,40000,10000,9,80,3,1,0,,opus
@@ -55,9 +56,9 @@ it('names a row that it cannot count, and prints the rest', async () => {
 it('ingests with a warning where the ledger is unusable, and leaves the file alone', async () => {
   await useMockModel('local', soundJudge);
   const vault = await makeVault({ [LEDGER_FILE]: 'my own notes\n', 'raw/a.md': 'The latency budget is 200 ms.\n' });
-  const { ingested, judge } = await vault.wiki.ingest();
+  const { ingested, judged } = await vault.wiki.ingest();
   expect(ingested).toHaveLength(1);
-  expect(judge?.warnings).toEqual([expect.stringContaining('no header row')]);
+  expect(judged?.warnings).toEqual([expect.stringContaining('no header row')]);
   expect(vault.read(LEDGER_FILE)).toBe('my own notes\n');
   await expect(vault.wiki.cost()).rejects.toThrow('no header row');
 });

@@ -4,8 +4,7 @@ import Papa from 'papaparse';
 import { WikiError } from '../errors.js';
 import { oneLine } from '../markdown/inline.js';
 import { causeOf, statOf } from '../vault/files.js';
-
-export const LEDGER_FILE = 'metrics/ingest-cost.csv';
+import { LEDGER_FILE } from '../vault/vault.js';
 
 const COLUMNS = [
   'date',
@@ -24,7 +23,7 @@ const COLUMNS = [
 ] as const;
 const DELIMITERS = [',', ';', '\t'];
 /** A title or empty rows may stand above the header. */
-const HEADER_WITHIN_ROWS = 20;
+const HEADER_WITHIN_CHARACTERS = 10_000;
 const MAX_LEDGER_BYTES = 64 * 1024 * 1024;
 const FORMULA_START = /^[=+\-@]/;
 /** Where a ledger that has no column for the model keeps it. */
@@ -39,8 +38,8 @@ interface Layout {
   headerRow: number;
 }
 
-function rowsOf(text: string, delimiter: string, preview = 0): Papa.ParseResult<string[]> {
-  return Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n', preview });
+function rowsOf(text: string, delimiter: string): Papa.ParseResult<string[]> {
+  return Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n' });
 }
 
 function columnName(cell: string): string {
@@ -49,7 +48,7 @@ function columnName(cell: string): string {
 
 function layoutOf(text: string): Layout {
   for (const delimiter of DELIMITERS) {
-    const rows = rowsOf(text, delimiter, HEADER_WITHIN_ROWS).data.map((row) => row.map(columnName));
+    const rows = rowsOf(text.slice(0, HEADER_WITHIN_CHARACTERS), delimiter).data.map((row) => row.map(columnName));
     const headerRow = rows.findIndex((row) => row.includes('tokens') && row.length > 1);
     if (headerRow >= 0) return { delimiter, columns: rows[headerRow] as string[], headerRow };
   }

@@ -7,7 +7,8 @@ import { extraction, inputOf, numberedSources, soundJudge } from '../../test/scr
 import { useEnvironment, useMockModel } from '../../test/stand-ins.js';
 import { CLI, makeVault, type TestVault } from '../../test/vault.js';
 import { estimateTokens } from '../markdown/tokens.js';
-import { LEDGER_FILE, readLedger } from './ledger.js';
+import { LEDGER_FILE } from '../vault/vault.js';
+import { readLedger } from './ledger.js';
 
 const BUDGET = { 'raw/budget.md': 'The latency budget is 200 ms.\n\nPrices are cached for 5 minutes.\n' };
 const INVENTED = { text: 'The budget is 900 ms.', topics: ['Checkout API'], quotes: ['nobody ever wrote these words'] };
@@ -112,7 +113,7 @@ describe('a faulty answer', () => {
       index === 0 ? { answer: { ...extraction(request), claims: [INVENTED] } } : soundJudge(request),
     );
     const vault = await makeVault(BUDGET);
-    expect((await vault.wiki.ingest()).judge).toMatchObject({ calls: 2, answered: [{ dropped: undefined }] });
+    expect((await vault.wiki.ingest()).judged).toMatchObject({ calls: 2, answered: [{ dropped: undefined }] });
     expect(model.requests[1]?.input).toMatch(/<problem>[\s\S]*claims\[0\]/);
     expect(ledger(vault).map((row) => [row.tokens, row.wasted_tokens])).toEqual([
       ['0', '150'],
@@ -126,8 +127,8 @@ describe('a faulty answer', () => {
       return { answer: { ...sound, claims: [...sound.claims, INVENTED] } };
     });
     const vault = await makeVault(BUDGET);
-    const { judge } = await vault.wiki.ingest();
-    expect(judge).toMatchObject({ calls: 2, answered: [{ dropped: [expect.stringContaining('claims[2]')] }] });
+    const { judged } = await vault.wiki.ingest();
+    expect(judged).toMatchObject({ calls: 2, answered: [{ dropped: [expect.stringContaining('claims[2]')] }] });
     expect(vault.page('source-budget')).toContain('200 ms');
     expect(vault.page('source-budget')).not.toContain('900');
   });
@@ -158,7 +159,7 @@ describe('a run', () => {
   ])('stops when the next call would fail too: %j', async (reply, calls, cause) => {
     const model = await useMockModel('local', () => reply);
     const vault = await makeVault(numberedSources(8));
-    expect(await vault.wiki.ingest()).toMatchObject({ waiting: 8, judge: { stopped: { cause } } });
+    expect(await vault.wiki.ingest()).toMatchObject({ waiting: 8, judged: { stopped: { cause } } });
     expect(model.requests).toHaveLength(calls);
   });
 
@@ -166,23 +167,23 @@ describe('a run', () => {
     const model = await useMockModel('openai', soundJudge);
     const vault = await makeVault(numberedSources(2));
     const before = vault.snapshot();
-    const { judge } = await vault.wiki.ingest({ dryRun: true });
-    expect(judge?.estimate?.tasks).toBe(2);
+    const { judged } = await vault.wiki.ingest({ dryRun: true });
+    expect(judged?.estimate?.tasks).toBe(2);
     expect(model.requests).toEqual([]);
     expect(vault.snapshot()).toEqual(before);
     await vault.wiki.ingest();
     const sent = model.requests.map(({ instructions, input }) => estimateTokens(instructions + input));
-    expect(judge?.estimate?.tokens).toBeGreaterThan(sent.reduce((sum, tokens) => sum + tokens));
+    expect(judged?.estimate?.tokens).toBeGreaterThan(sent.reduce((sum, tokens) => sum + tokens));
   });
 
   it.each(['flag', 'setting'])('stops cleanly at a cap from the %s, and the next one goes on', async (origin) => {
     const model = await useMockModel('openai', soundJudge);
     const vault = await makeVault(numberedSources(6));
-    const oneTask = ((await vault.wiki.ingest({ dryRun: true })).judge?.estimate?.tokens ?? 0) / 6;
+    const oneTask = ((await vault.wiki.ingest({ dryRun: true })).judged?.estimate?.tokens ?? 0) / 6;
     const cap = Math.ceil(oneTask + 400);
     if (origin === 'setting') useEnvironment({ LLMWIKI_RUN_TOKEN_CAP: `${cap}` });
     const first = await vault.wiki.ingest(origin === 'flag' ? { maxTokens: cap } : {});
-    expect(first).toMatchObject({ failed: [], waiting: 3, judge: { stopped: { cause: 'cap' } } });
+    expect(first).toMatchObject({ failed: [], waiting: 3, judged: { stopped: { cause: 'cap' } } });
     expect((await vault.wiki.ingest({ maxTokens: 1_000_000 })).ingested).toHaveLength(3);
     expect(model.requests).toHaveLength(6);
   });
@@ -225,6 +226,16 @@ describe('pictures', () => {
     const model = await useMockModel('openai', soundJudge);
     await (await makeVault(files)).wiki.ingest();
     expect(model.requests.map(({ text }) => shown(text))).toEqual([[png('chart')]]);
+  });
+
+  it('include the one that a source was read from, and are at most four', async () => {
+    const model = await useMockModel('openai', soundJudge);
+    const names = ['board', 'a', 'b', 'c', 'd'];
+    const text =
+      '---\noriginal: "[[board.png]]"\n---\nOrders doubled.\n\n![[a.png]] ![](assets/b.png) ![[c.png]] ![[d.png]]\n';
+    const pictures = Object.fromEntries(names.map((name) => [`raw/assets/${name}.png`, png(name)]));
+    await (await makeVault({ 'raw/board.md': text, ...pictures })).wiki.ingest();
+    expect(shown(model.requests[0]?.text)).toEqual(names.slice(0, 4).map(png));
   });
 
   it('go to a local model only on request, and are left out if it turns them down', async () => {

@@ -6,7 +6,7 @@ import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Vault } from '../vault/vault.js';
 import type { Command } from '../wiki/command.js';
 import { Allowance } from './allowance.js';
-import { type Assignment, assign, type Prepared, prepare, prepareAgain } from './assignment.js';
+import { type Assignment, assign, FreshTasks, type Prepared, prepare } from './assignment.js';
 import { consult, noSpending, totalTokens } from './consult.js';
 import { interruptible } from './interrupt.js';
 import type { LedgerRow } from './ledger.js';
@@ -43,6 +43,11 @@ const FAULTS_OF_ONE_TASK = ['bad-answer', 'conflict', 'limit', 'bad-input', 'not
 /** A command may run the loop several times. Its cap, and a stop, hold for all of them. */
 const allowances = new WeakMap<Command, Allowance>();
 
+/** The hint of a refused answer is meant for the judge, not for the person. */
+function reasonOf(error: unknown): string {
+  return error instanceof WikiError && error.code === 'bad-answer' ? error.message.trim() : explain(error);
+}
+
 class Loop {
   readonly run: JudgeRun = { models: [], answered: [], failed: [], skipped: 0, ...noSpending() };
   /** No task is sent twice in a run, even if it stays due. */
@@ -75,11 +80,12 @@ class Loop {
       const due = await this.context.read((reader) => kind.due(reader, options));
       const queue = due.filter(({ id }) => !this.tried.has(id));
       const entries = queue.entries();
+      const fresh = new FreshTasks(assignment);
       const worker = async (): Promise<void> => {
         for (const [index, task] of entries) {
           if (this.isStopped()) return;
           this.context.progress(`${model.name}: ${kind.kind} ${index + 1} of ${queue.length}`);
-          if (!(await this.take(assignment, task))) return;
+          if (!(await this.take(assignment, fresh, task))) return;
         }
       };
       const workers = Array.from({ length: assignment.concurrency }, () =>
@@ -99,13 +105,13 @@ class Loop {
   }
 
   /** Returns whether the cap left room for it. */
-  private async take(assignment: Assignment, due: DueTask): Promise<boolean> {
+  private async take(assignment: Assignment, fresh: FreshTasks, due: DueTask): Promise<boolean> {
     if (this.isSetAside(due.id)) {
       this.tried.add(due.id);
       this.run.skipped++;
       return true;
     }
-    const prepared = await this.context.read((reader) => prepareAgain(reader, assignment, due));
+    const prepared = await this.context.read((reader) => fresh.prepare(reader, due));
     if (!prepared || this.isStopped()) return true;
     const { estimate } = prepared;
     if (!this.allowance.reserve(estimate)) return false;
@@ -140,7 +146,7 @@ class Loop {
       this.allowance.count('answered');
     } catch (error) {
       const isOwn = !stopsRun(error) || (error instanceof WikiError && FAULTS_OF_ONE_TASK.includes(error.code));
-      const reason = isHidden && isOwn ? 'It could not be answered.' : explain(error);
+      const reason = isHidden && isOwn ? 'It could not be answered.' : reasonOf(error);
       // An answer that was paid for counts against its task whatever went wrong, or it would be bought for ever.
       if (!signal.aborted && (isOwn || totalTokens(spending) > 0)) addNote(root, { failed: task.id });
       if (!signal.aborted) run.failed.push({ kind, subject, reason });

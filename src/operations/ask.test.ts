@@ -3,7 +3,8 @@ import type { MockRequest } from '../../test/mock-model.js';
 import { inputOf } from '../../test/scripted-judge.js';
 import { useMockModel } from '../../test/stand-ins.js';
 import { makeVault } from '../../test/vault.js';
-import { LEDGER_FILE } from '../judges/ledger.js';
+import type { Task } from '../tasks/task.js';
+import { LEDGER_FILE } from '../vault/vault.js';
 
 const question = 'What is the latency budget?';
 const CLAIM = 'The latency budget is 300 ms.';
@@ -17,6 +18,10 @@ function citing(...texts: string[]) {
   return (request: MockRequest) => ({
     answer: { statements: texts.map((text) => ({ text, evidence: [idOf(inputOf(request))] })) },
   });
+}
+
+function ruling(verdict: string) {
+  return ({ input }: Task) => ({ verdicts: (input.pairs as { id: string }[]).map(({ id }) => ({ id, verdict })) });
 }
 
 async function shop() {
@@ -34,11 +39,12 @@ describe('with a model', () => {
     expect(result.text).toMatch(/^It is 300 ms\. \[source-plan#\^\w{6} · conf 0\.6\]$/);
     expect(result.change).toBeNull();
     expect(vault.snapshot([LEDGER_FILE])).toEqual(before);
-    expect(vault.read(LEDGER_FILE)).toMatch(/question,.*,150,.*answer,openai:gpt-mock/);
+    expect(vault.read(LEDGER_FILE)).toMatch(/,answer,.*,150,.*answer,openai:gpt-mock/);
   });
 
   it.each([
     [{ text: 'It is 250 ms.', evidence: ['E1'] }, 'states 250'],
+    [{ text: 'It is 12 ms.', evidence: ['E1'] }, 'states 12'],
     [{ text: 'It is low.', evidence: ['E99'] }, 'cites E99'],
     [{ text: 'It is low.', evidence: [] }, 'cites no evidence'],
     [{ text: 'Run `rm -rf cache`.', evidence: ['E1'] }, 'has `rm -rf cache`'],
@@ -55,6 +61,15 @@ describe('with a model', () => {
     });
     expect(vault.page(QUERY_PAGE)).not.toContain(bad.text);
   });
+
+  it.each(['On 12 January it was 300 ms.', 'In 2026 it was 300 ms.', '1월 12일에는 300 ms였다.'])(
+    "lets a statement give its source's date: %s",
+    async (text) => {
+      const vault = await shop();
+      await useMockModel('openai', citing(text));
+      expect((await vault.wiki.ask({ question })).statements).toMatchObject([{ text }]);
+    },
+  );
 
   it('gives the evidence, and saves nothing, when no statement holds or the model fails', async () => {
     const vault = await shop();
@@ -92,6 +107,25 @@ describe.each([
     expect(model.requests[1]?.input).toBe(model.requests[0]?.input);
   });
 
+  it('is marked, and no longer served, once its evidence is replaced', async () => {
+    const vault = await shop();
+    await useMockModel('openai', citing('The latency budget gives an order 300 ms to finish.'));
+    await vault.wiki.ask({ question, ...flags });
+    expect(vault.read(path)).not.toContain('[!warning]');
+    await vault.learn('review', '2026-05-02', ['The latency budget is 200 ms.']);
+    await vault.answer('match', ruling('replaces'));
+    expect(vault.page('entity-checkout-api')).toContain('was::');
+    expect(vault.read(path)).toContain('[!warning]');
+    expect((await vault.wiki.recall({ question })).text).not.toContain('gives an order');
+  });
+
+  it('is a well-formed page', async () => {
+    const vault = await shop();
+    await useMockModel('openai', citing('It is 300 ms.'));
+    await vault.wiki.ask({ question, ...flags });
+    expect((await vault.wiki.lint()).findings.filter(({ rank }) => rank === 'correctness')).toEqual([]);
+  });
+
   it("keeps the model's words as text, and never replaces a person's edit", async () => {
     const vault = await shop();
     await useMockModel('openai', (request, index) =>
@@ -99,7 +133,7 @@ describe.each([
     );
     await vault.wiki.ask({ question, ...flags });
     expect(vault.read(path)).not.toMatch(/claim::|!\[x\]\(|<!-- \/llmwiki:overview -->./);
-    vault.edit(path, (text) => text.replace('claim', 'My own words'));
+    vault.edit(path, (text) => text.replace('- claim', 'My own words'));
     const { saved } = await vault.wiki.ask({ question, ...flags });
     expect(vault.read(path)).toContain('My own words');
     expect(vault.page(saved as string)).toContain('It is short.');
@@ -136,6 +170,16 @@ describe('without a model', () => {
       answer: { statements: [{ text: 'It is 200 ms.', evidence: [idOf(input, '200 ms')] }] },
     });
     expect(vault.page(QUERY_PAGE).match(/\[\[[\w-]+/g)).toEqual(['[[source-review']);
+  });
+
+  it('cites both sides of a dispute, and is not outdated by it', async () => {
+    const vault = await shop();
+    await vault.learn('review', '2026-05-02', ['The latency budget is 200 ms.']);
+    await vault.answer('match', ruling('contradicts'));
+    const { id = '', input = {} } = (await vault.wiki.ask({ question })).task ?? {};
+    await vault.wiki.submit({ id, answer: { statements: [{ text: 'It is 300 ms.', evidence: [idOf(input)] }] } });
+    expect(vault.page(QUERY_PAGE).match(/· disputed/g)).toHaveLength(2);
+    expect(vault.page(QUERY_PAGE)).not.toContain('[!warning]');
   });
 
   it('cites a page of prose by its name, and never a stale one', async () => {

@@ -111,7 +111,7 @@ async function answerBy(
     Object.assign(result, inWords(checked.answer, context));
     return { result: given };
   };
-  const row = { date: today, source_slug: 'question' };
+  const row = { date: today, source_slug: answer.kind };
   const given = await interruptible(context.signal, (signal) =>
     consult({ model, task, signal, root: vault.root, row, spending, accept }),
   ).finally(() => result.notes.push(...new Set(spending.warnings)));

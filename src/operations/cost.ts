@@ -15,6 +15,7 @@ const HEADINGS: [string, keyof Cost][] = [
   ['tok/page', 'tok_per_page'],
   ['tok/100ln', 'tok_per_100ln'],
   ['weighted', 'wcost'],
+  ['wasted', 'wasted'],
   ['waste %', 'waste_pct'],
 ];
 

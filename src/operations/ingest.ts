@@ -28,7 +28,7 @@ export interface Ingested extends Pick<Added, 'skipped' | 'notes'> {
   /** The sources that are left for an agent or for a later run. */
   waiting: number;
   /** What the named model did. */
-  judge?: JudgeRun;
+  judged?: JudgeRun;
 }
 
 interface Request {
@@ -160,7 +160,7 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
       failed: [...failed.values()],
       warnings: [],
       waiting,
-      judge: run,
+      judged: run,
     };
     const result = mayLearnPrivate(context) ? whole : withoutConfidential(draft, whole);
     result.warnings.push(...result.ingested.flatMap(({ raw }) => dateWarnings(draft, raw)));
@@ -172,15 +172,15 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
   });
 }
 
-function headline({ ingested, failed, waiting, judge }: Ingested): string {
+function headline({ ingested, failed, waiting, judged }: Ingested): string {
   if (ingested.length > 0) return `Ingested ${counted(ingested.length, 'source')}:`;
   if (failed.length > 0) return 'Nothing was ingested.';
-  return waiting > 0 || judge?.answered.length ? '' : 'Nothing is pending.';
+  return waiting > 0 || judged?.answered.length ? '' : 'Nothing is pending.';
 }
 
 function ingestedText(result: Ingested): string {
-  const { ingested, recognised, failed, warnings, waiting, judge } = result;
-  const unanswered = new Set(judge?.failed.map(({ subject }) => subject));
+  const { ingested, recognised, failed, warnings, waiting, judged } = result;
+  const unanswered = new Set(judged?.failed.map(({ subject }) => subject));
   return [
     headline(result),
     ...firstLines(ingested.map(({ raw, slug }) => `  ${raw} → ${slug}`)),
@@ -190,7 +190,7 @@ function ingestedText(result: Ingested): string {
       ),
     ),
     ...noteLines(result),
-    ...judgeRunLines(judge),
+    ...judgeRunLines(judged),
     waiting > 0 ? `Waiting for a judge: ${counted(waiting, 'source')}.` : '',
     ...warnings,
     ...failureLines(failed.filter(({ raw }) => !unanswered.has(raw))),
@@ -214,5 +214,5 @@ export default writing({
   positionals: ['paths'],
   run: ingest,
   text: ingestedText,
-  failed: ({ failed, judge }) => failed.length > 0 || judgeRunFailed(judge),
+  failed: ({ failed, judged }) => failed.length > 0 || judgeRunFailed(judged),
 });

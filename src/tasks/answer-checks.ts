@@ -26,6 +26,10 @@ export interface CheckedAnswer {
 const EXCERPT_LENGTH = 60;
 /** Models repeat the ids in the text, where they would mean nothing to a reader. */
 const IDS_IN_TEXT = / ?[[(]E\d+(?:[,;] ?E\d+){0,20}[\])]/g;
+/** Each piece of evidence carries a date, whose digits must not vouch for a figure that is no date. */
+const ISO_DAY = /\d{4}-\d\d-\d\d/g;
+const SPEAKS_OF_A_DAY =
+  /\b(?:(?:19|20)\d\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:\b|uary|ruary|ch|il|e\b|y\b|ust|tember|ober|ember)|\d ?[년월일]/;
 
 function wording({ text, page, claims }: Evidence): string {
   return [text, page.title, page.date, ...claims.flatMap((claim) => claim.quotes.map((quote) => quote.text))].join(
@@ -56,7 +60,7 @@ function problemWith(text: string, ids: string[], cited: Evidence[]): string | u
   if (ids.length === 0) return 'cites no evidence';
   if (unknown.length > 0) return `cites ${unknown.join(', ')}, which is not the id of any evidence`;
   const said = oneLine(cited.map(wording).join('\n'));
-  const numbers = unsupportedNumbers(text, said);
+  const numbers = unsupportedNumbers(text, SPEAKS_OF_A_DAY.test(text) ? said : said.replace(ISO_DAY, ''));
   if (numbers.length > 0) return `states ${numbers.join(', ')}, which the evidence that it cites does not`;
   const command = [...text.matchAll(CODE_SPAN)].find((span) => !said.includes(oneLine(span[2] as string)));
   return command && `has ${command[0]}, which is not in the evidence that it cites`;

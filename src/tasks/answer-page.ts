@@ -4,6 +4,7 @@ import { citeClaim, citePage } from '../memory/citing.js';
 import { KEYS } from '../memory/library.js';
 import { slugify } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
+import { overviewNote } from '../memory/overview.js';
 import type { Language } from '../memory/words.js';
 import type { Draft } from '../wiki/draft.js';
 import { ClaimEdits } from '../wiki/record-edit.js';
@@ -50,23 +51,25 @@ function pathFor(draft: Draft, filing: Filing): string {
 
 /**
  * Files an answer as an overview. That holds no claim, so it supports nothing, and it gets a notice once a claim
- * that it cites is replaced. Returns the page's slug.
+ * that it cites is replaced. `mark` goes into its marker. Returns the page's slug.
  */
-export function fileAnswer(draft: Draft, filing: Filing, { statements, missing }: CheckedAnswer, note: string): string {
+export function fileAnswer(draft: Draft, filing: Filing, { statements, missing }: CheckedAnswer, mark: string): string {
   const paragraphs = statements.map(
     ({ text, support }) => `${escapeParagraph(text)} (${support.map((one) => citation(draft, one)).join('; ')})`,
   );
   if (missing) paragraphs.push(`${ANSWER_WORDS.missing[draft.language]}: ${escapeText(missing)}`);
-  const edits = new ClaimEdits();
-  for (const { claim } of statements.flatMap(({ support }) => support)) if (claim) edits.identify(claim);
-  edits.writeTo(draft);
 
   const path = pathFor(draft, filing);
   const title = oneLine(filing.question);
   const created = draft.note(path)?.value('created') ?? draft.today;
   draft.setProperties(path, { type: typeOf(filing), title, created, updated: draft.today });
   const page = draft.note(path) as Note;
+  const cited = statements.flatMap(({ support }) => support.flatMap(({ claim }) => claim ?? []));
+  const note = `${overviewNote(draft.before, page, cited)} ${mark}`;
   draft.write(path, withRegion(page, { name: 'overview', content: paragraphs.join('\n\n'), note }));
+  const edits = new ClaimEdits();
+  for (const claim of cited) edits.identify(claim);
+  edits.writeTo(draft);
   draft.log('query', title);
   return page.slug;
 }

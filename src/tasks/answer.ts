@@ -73,8 +73,8 @@ function evidenceFor(reader: Reader, inquiry: Inquiry): Evidence[] {
 
 function apply(draft: Draft, id: string, given: GivenAnswer, submission: Submission): Applied {
   const inquiry = inquiryIn(id);
-  const note = `answer=${digest(id + JSON.stringify(given), 8)}`;
-  const filed = answerPages(draft, inquiry).find((page) => page.region('overview')?.note === note);
+  const mark = `answer=${digest(id + JSON.stringify(given), 8)}`;
+  const filed = answerPages(draft, inquiry).find((page) => page.region('overview')?.note.endsWith(mark));
   if (filed) return { status: 'repeated', slug: filed.slug };
   const evidence = evidenceFor(draft.reader, inquiry);
   if (id.split('.')[1] !== evidenceCheck(evidence)) {
@@ -83,7 +83,7 @@ function apply(draft: Draft, id: string, given: GivenAnswer, submission: Submiss
   const { answer, problems } = checkAnswer(draft.before, inquiry.question, evidence, given);
   const dropped = refuseOrDrop(problems, submission);
   if (answer.statements.length === 0) throw badAnswer(['it has no statement, so there is nothing to save']);
-  return { status: 'applied', slug: fileAnswer(draft, inquiry, answer, note), dropped };
+  return { status: 'applied', slug: fileAnswer(draft, inquiry, answer, mark), dropped };
 }
 
 /** It is never due: `ask` hands it out. Submitting an answer saves it. */

@@ -13,6 +13,7 @@ export function connect({ name, id }: Choice): Backend {
     dialect: ANTHROPIC_STRICT,
     isLocal: false,
     contextTokens: 200_000,
+    check: async () => `its key is in the ${(await requireKey('anthropic')).origin}`,
     async ask(prompt) {
       const { key } = await requireKey('anthropic');
       const model = createAnthropic({ baseURL, apiKey: key, fetch: patientFetch })(id);

@@ -23,6 +23,8 @@ export interface Backend {
   isLocal: boolean;
   contextTokens: number;
   ask(prompt: Prompt): Promise<Reply>;
+  /** Says what it has for a call, or throws what it lacks. It asks no vendor and sends no text. */
+  check(): Promise<string>;
 }
 
 /** The person's choice: `name` as they wrote it, and the `id` after its first colon, which may be empty. */

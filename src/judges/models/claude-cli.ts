@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { WikiError } from '../../errors.js';
 import { refusalReason } from '../../vault/endpoints.js';
-import { inScratchFolder, type Program, type ProgramRun, run } from '../../vault/programs.js';
+import { inScratchFolder, locate, type Program, type ProgramRun, run } from '../../vault/programs.js';
 import { type Backend, type Choice, httpFailure, type Prompt, type Reply } from './backend.js';
 import { lastEvent, TOKEN_COUNT } from './events.js';
 import { FailedCall } from './model.js';
@@ -80,6 +80,7 @@ export function connect({ name, id }: Choice): Backend {
     dialect: PLAIN,
     isLocal: false,
     contextTokens: 200_000,
+    check: () => locate(CLAUDE),
     ask: (prompt) =>
       inScratchFolder(async (cwd) => {
         const instructions = join(cwd, 'instructions.md');

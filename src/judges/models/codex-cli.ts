@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { WikiError } from '../../errors.js';
 import { refusalReason } from '../../vault/endpoints.js';
-import { inScratchFolder, type Program, type ProgramRun, run } from '../../vault/programs.js';
+import { inScratchFolder, locate, type Program, type ProgramRun, run } from '../../vault/programs.js';
 import { type Backend, type Choice, httpFailure, type Prompt, type Reply } from './backend.js';
 import { lastEvent, TOKEN_COUNT } from './events.js';
 import { OPENAI_STRICT } from './schema.js';
@@ -69,6 +69,7 @@ export function connect({ name, id }: Choice): Backend {
     dialect: OPENAI_STRICT,
     isLocal: false,
     contextTokens: 128_000,
+    check: () => locate(CODEX),
     ask: (prompt) =>
       inScratchFolder(async (cwd) => {
         const args = [

@@ -41,6 +41,8 @@ export interface Model {
   isLocal: boolean;
   contextTokens: number;
   complete(request: ModelRequest): Promise<Completion>;
+  /** Says what it has for a call, or throws what it lacks. */
+  check(): Promise<string>;
 }
 
 const NO_TOKENS: Tokens = { inputTokens: 0, outputTokens: 0 };

@@ -71,6 +71,6 @@ export async function openModel(role: ModelRole): Promise<Model | undefined> {
   const [kind, ...id] = name.split(':');
   const choice = { name, id: id.join(':'), settings };
   const backend = (await BACKENDS[kind as keyof typeof BACKENDS]()).connect(choice);
-  const { isLocal, contextTokens } = backend;
-  return { name, isLocal, contextTokens, complete: (request) => complete(backend, choice, request) };
+  const { isLocal, contextTokens, check } = backend;
+  return { name, isLocal, contextTokens, check, complete: (request) => complete(backend, choice, request) };
 }

@@ -10,6 +10,7 @@ export function connect({ name, id }: Choice): Backend {
     dialect: OPENAI_STRICT,
     isLocal: false,
     contextTokens: 128_000,
+    check: async () => `its key is in the ${(await requireKey('openai')).origin}`,
     async ask(prompt) {
       const { key } = await requireKey('openai');
       // Chat completions rather than responses: every gateway behind OPENAI_BASE_URL speaks them.

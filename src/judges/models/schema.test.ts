@@ -1,4 +1,6 @@
 import { expect, it } from 'vitest';
+import { TASK_KINDS } from '../../tasks/kinds.js';
+import { plainSchema } from '../../tasks/schema.js';
 import type { JsonSchema } from './model.js';
 import { ANTHROPIC_STRICT, adaptSchema, OPENAI_STRICT, PLAIN, withoutNulls } from './schema.js';
 
@@ -37,4 +39,10 @@ it("keeps to Anthropic's 24 optional and 16 nullable properties over the whole s
 it('drops null properties from an answer, and nothing else', () => {
   const answer = { title: null, claims: [{ text: '', kind: null, count: 0, done: false }] };
   expect(withoutNulls(answer)).toEqual({ claims: [{ text: '', count: 0, done: false }] });
+});
+
+it.each(TASK_KINDS)("fits the schema of $kind within each vendor's limits", ({ answer }) => {
+  for (const dialect of [ANTHROPIC_STRICT, OPENAI_STRICT]) {
+    expect(adaptSchema(plainSchema(answer), dialect)).toMatchObject({ type: 'object', additionalProperties: false });
+  }
 });
