@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildViewer } from './build-viewer.js';
 
 const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -42,12 +43,13 @@ const { metafile } = await build({
 });
 // Hooks run around every edit that an agent makes, and one file loads faster than a dozen shared chunks.
 await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'] });
+const inputs = [...Object.keys(metafile.inputs), ...(await buildViewer())];
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.
 for (const folder of ['cmaps', 'wasm'])
   cpSync(`node_modules/pdfjs-dist/${folder}`, `dist/pdfjs/${folder}`, { recursive: true });
 
-const bundled = new Set(Object.keys(metafile.inputs).map((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]));
+const bundled = new Set(inputs.map((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0]));
 const notices = [...bundled]
   .filter((folder) => folder && existsSync(folder))
   .flatMap((folder) =>
