@@ -45,6 +45,7 @@ export function editCheck(text: string): string {
 
 /** The form in which names are compared: one Unicode form, one case, and any run of separators as one space. */
 export function foldName(name: string): string {
+  if (/^[a-z\d가-힣]+(?: [a-z\d가-힣]+)*$/i.test(name)) return name.toLowerCase();
   return name
     .normalize('NFKC')
     .toLowerCase()

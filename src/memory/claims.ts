@@ -72,6 +72,7 @@ export function newClaimId(...parts: string[]): string {
 /** One statement on a page: a `claim::` line, or a `was::` line once its source no longer says it. */
 export class Claim {
   private plain: string | undefined;
+  private topics: TopicRef[] | undefined;
   private derivedId: string | undefined;
 
   constructor(
@@ -119,7 +120,8 @@ export class Claim {
   }
 
   get about(): TopicRef[] {
-    return fieldValues(this.entry, 'about').flatMap(readTopicRefs);
+    this.topics ??= fieldValues(this.entry, 'about').flatMap(readTopicRefs);
+    return this.topics;
   }
 
   get ties(): Tie[] {

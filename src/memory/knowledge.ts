@@ -30,6 +30,7 @@ export class Knowledge {
   private readonly clusters = new Map<Claim, Cluster>();
   private readonly secrets = new Map<string, boolean>();
   private readonly claimsById = new Map<Note, Map<string, Claim>>();
+  private readonly filesByName = new Map<string, FileInfo[]>();
   private readonly topicsByName = new Map<string, FileInfo | undefined>();
 
   constructor(
@@ -60,13 +61,13 @@ export class Knowledge {
   /** The file that a link means. A page wins over a source of the same name. */
   resolve(target: string, from = ''): FileInfo | undefined {
     if (target === '') return this.library.info(from);
-    const candidates = linkCandidates(target, from, this.library.lookup(KEYS.file(target)));
+    const candidates = linkCandidates(target, from, this.namesakes(target));
     return candidates.find((file) => file.area === 'page') ?? candidates[0];
   }
 
   /** The shortest target that can only mean this file. */
   linkTo(file: { path: string; slug: string }): string {
-    return this.library.lookup(KEYS.file(file.path)).length > 1 ? withoutMd(file.path) : file.slug;
+    return this.namesakes(file.path).length > 1 ? withoutMd(file.path) : file.slug;
   }
 
   /** The L3 or L4 page with this title, else with this alias. */
@@ -274,6 +275,15 @@ export class Knowledge {
     const ticked = this.note(info && this.rawOf(info)?.path)?.tickedItems ?? [];
     const quotes = ticked.length > 0 ? claim.quotes.map((quote) => foldQuote(quote.text)) : [];
     return ticked.some((item) => quotes.some((quote) => item.includes(quote) || quote.endsWith(item)));
+  }
+
+  private namesakes(target: string): FileInfo[] {
+    let files = this.filesByName.get(target);
+    if (!files) {
+      files = this.library.lookup(KEYS.file(target));
+      this.filesByName.set(target, files);
+    }
+    return files;
   }
 
   private presence(claim: Claim): Presence {

@@ -146,8 +146,8 @@ export class Note {
   get title(): string {
     const stated = this.list('title').join(', ');
     if (stated) return stated.normalize('NFC');
-    const heading = this.blocks.slice(0, 3).find((block) => block.kind === 'heading' && block.depth === 1);
-    const written = heading && plainText(blockText(this.text, heading)).normalize('NFC');
+    const heading = this.blocks.slice(0, 3).find((block) => block.kind === 'heading');
+    const written = heading?.depth === 1 && plainText(blockText(this.text, heading)).normalize('NFC');
     return written || this.slug.replace(/\.(?:txt|markdown|text)$/i, '');
   }
 

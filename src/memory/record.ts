@@ -53,7 +53,15 @@ function plainFields(entry: Entry, key: string): string[] {
   return fieldValues(entry, key).map(plainText);
 }
 
+const topics = new WeakMap<Note, TopicRecord[]>();
+
+/** Remembered, since the view of each topic asks every source that names it. */
 export function topicsOf(note: Note): TopicRecord[] {
+  if (!topics.has(note)) topics.set(note, readTopics(note));
+  return topics.get(note) as TopicRecord[];
+}
+
+function readTopics(note: Note): TopicRecord[] {
   return note.entries.flatMap((entry) => {
     const ref = entry.key === 'topic' && entry.fields.length > 0 ? readTopicRefs(entry.value)[0] : undefined;
     if (!ref) return [];
@@ -67,14 +75,14 @@ export function topicsOf(note: Note): TopicRecord[] {
 /** Reads `relation:: A → type → B` on a source page, and `type :: [[B]]` on any other. */
 export function relationsOf(note: Note): RelationRecord[] {
   return note.entries.flatMap((entry): RelationRecord[] => {
+    if (entry.key !== 'relation' && RECORD_KEYS.has(entry.key)) return [];
     const quote = fieldValues(entry, 'quote').map(readQuote)[0];
     if (entry.key === 'relation') {
       const [start = '', type = '', end = ''] = entry.value.split(' → ');
       const [from, to] = [readTopicRefs(start)[0], readTopicRefs(end)[0]];
       return from && to ? [{ from, type: plainText(type), to, quote, note, entry }] : [];
     }
-    const link = RECORD_KEYS.has(entry.key) ? undefined : linksIn(entry.value)[0];
-    if (link?.start !== 0) return [];
+    if (linksIn(entry.value)[0]?.start !== 0) return [];
     return readTopicRefs(entry.value).map((to) => ({ from: undefined, type: entry.key, to, quote, note, entry }));
   });
 }

@@ -47,16 +47,14 @@ export function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {
   return [...relations].sort(([a], [b]) => compareText(a, b)).map(([, relation]) => relation);
 }
 
-const DEFINING =
-  /^(?:.{0,60}?\b(?:is|are|was|were) (?:an?|the)\b|.{0,60}?\b(?:means|refers to)\b|.{0,80}?[은는란] .*(?:이다|말한다|뜻한다|입니다)\.?$)/;
+const DEFINING = /^(?: ?\([^()]*\))?(?: (?:is|are|was|were) (?:an?|the)\b| means\b| refers to\b|[은는란] .*(?:이다|말한다|뜻한다|입니다)\.?$)/;
 
 /** The built-in judge offers its most telling sentence where a source has no definition, so a real one ranks higher. */
 function merit({ definition, name, note }: TopicRecord): number {
   if (note.value('extracted_by') !== 'builtin') return 4;
-  const leads = foldQuote(definition)
-    .slice(0, name.length + 20)
-    .includes(foldQuote(name));
-  return Number(leads && DEFINING.test(definition)) * 2 + Number(foldQuote(note.title) === foldQuote(name));
+  const at = definition.toLowerCase().indexOf(name.toLowerCase());
+  const defines = at >= 0 && DEFINING.test(definition.slice(at + name.length));
+  return Number(foldQuote(note.title) === foldQuote(name)) * 2 + Number(defines);
 }
 
 class TopicRenderer {
@@ -90,6 +88,7 @@ class TopicRenderer {
     const wording = foldQuote(this.definitions[0]?.definition ?? '');
     const weight = (claim: Claim): number =>
       (defining.has(claim.note) ? 0.1 + (foldQuote(claim.text) === wording ? 100 : 0) : 0) +
+      (claim.note === this.definitions[0]?.note ? 0.05 : 0) +
       knowledge.claimConfidence(claim).sources * 0.2;
     this.listed = [...groups]
       .map(([standing, claim]) => ({ claim, standing, weight: weight(claim) }))
