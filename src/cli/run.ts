@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { WikiError } from '../errors.js';
+import { isAgentShell } from '../harness/agent-shell.js';
 import { resultText, runOperation } from '../operations/run.js';
 import { isOperationName, loadOperation, OPERATION_NAMES, type OperationName } from '../operations/table.js';
 import { openVault } from '../vault/vault.js';
@@ -33,6 +34,8 @@ async function execute(name: OperationName, words: string[]): Promise<number> {
   const { input, shell } = parseCommand(name, operation, words);
   const workspace = new Workspace(
     await openVault({ ...shell, toCreate: name === 'init', anywhere: operation.anywhere }),
+    // What an agent's shell prints goes to its model. The installed settings make a client ask before these two.
+    { reach: { raw: true, private: !isAgentShell() || input.private === true || name === 'release' } },
   );
   const progress = new Progress();
   try {

@@ -47,7 +47,8 @@ export function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {
   return [...relations].sort(([a], [b]) => compareText(a, b)).map(([, relation]) => relation);
 }
 
-const DEFINING = /^(?: ?\([^()]*\))?(?: (?:is|are|was|were) (?:an?|the)\b| means\b| refers to\b|[은는란] .*(?:이다|말한다|뜻한다|입니다)\.?$)/;
+const DEFINING =
+  /^(?: ?\([^()]*\))?(?: (?:is|are|was|were) (?:an?|the)\b| means\b| refers to\b|[은는란] .*(?:이다|말한다|뜻한다|입니다)\.?$)/;
 
 /** The built-in judge offers its most telling sentence where a source has no definition, so a real one ranks higher. */
 function merit({ definition, name, note }: TopicRecord): number {

@@ -16,7 +16,9 @@ export default reading({
     focus: optionalText('What the judge should pay most attention to'),
   },
   run: ({ kind, limit = DEFAULT_LIMIT, ...options }, context) =>
-    context.read((reader) => nextTasks(reader, kind ? [taskKind(kind)] : TASK_KINDS, limit, options)),
+    context.read((reader) =>
+      nextTasks(reader, kind ? [taskKind(kind)] : TASK_KINDS, limit, { ...options, asked: kind !== undefined }),
+    ),
   text: ({ tasks, remaining }) =>
     tasks.length + remaining === 0
       ? 'No task is due.'

@@ -31,7 +31,7 @@ const SECTION_TOKENS = 6000;
 const NAME = filledLine(200);
 const TEXT = line(2000);
 
-const ANSWER = v.object({
+export const EXTRACTION = v.object({
   summary: line(4000),
   title: v.optional(line(300)),
   author: v.optional(line(300)),
@@ -159,7 +159,7 @@ export const extract: TaskKind<Extraction> = {
   kind: 'extract',
   role: 'fast',
   instructions,
-  answer: ANSWER,
+  answer: EXTRACTION,
   due: (reader, options) =>
     sourcesToRead(reader.knowledge, options).flatMap(({ raw }) => {
       const note =

@@ -24,18 +24,7 @@ import {
 } from './task.js';
 
 /** In the order in which they are useful: each kind works on what the ones before it wrote. */
-// biome-ignore format: one kind a line
-export const TASK_KINDS: TaskKind[] = [
-  extract,
-  summarize,
-  organize,
-  review,
-  minutes,
-  answer,
-  match,
-  explain,
-  merge,
-];
+export const TASK_KINDS: TaskKind[] = [extract, minutes, summarize, answer, match, merge, explain, organize, review];
 
 export const MAX_ANSWER_CHARACTERS = 4_000_000;
 const MAX_ANSWER_DEPTH = 12;

@@ -8,7 +8,7 @@ import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { recordSession } from '../wiki/session-page.js';
 import { isArchived, openNotes } from '../wiki/working-notes.js';
-import { extract } from './extract.js';
+import { EXTRACTION } from './extract.js';
 import { checkExtraction } from './extract-checks.js';
 import instructions from './summarize.md';
 import {
@@ -25,16 +25,14 @@ import { likelyTopics } from './topic-hints.js';
 /** A longer note is left to `session close`, which takes it in sentence by sentence. */
 const NOTE_TOKENS = 6000;
 
-const { summary, topics, claims } = (
-  extract.answer as unknown as { entries: Record<'summary' | 'topics' | 'claims', v.GenericSchema> }
-).entries;
+const { summary, topics, claims } = EXTRACTION.entries;
 const ANSWER = v.object({ summary, claims, topics: v.optional(topics, []) });
 
 function idOf(note: Note): string {
   return `summarize.${slugify(note.slug)}.${note.hash}`;
 }
 
-function due(reader: Reader, { asked, materialTokens = NOTE_TOKENS }: TaskOptions & { asked?: boolean }): DueTask[] {
+function due(reader: Reader, { asked, materialTokens = NOTE_TOKENS }: TaskOptions): DueTask[] {
   // Today's session is still going on, unless someone asks to close it.
   const isOver = (note: Note): boolean => (note.date ?? note.lastConfirmed ?? reader.today) < reader.today;
   return openNotes(reader.knowledge)

@@ -21,6 +21,8 @@ export interface TaskOptions {
   upgrade?: boolean;
   /** Also compares claims that the vault held before llmwiki, with each other. */
   all?: boolean;
+  /** This kind was asked for by name, so what is not yet due is offered too. */
+  asked?: boolean;
   focus?: string;
   /** The most tokens of material in one task. */
   materialTokens?: number;

@@ -19,14 +19,15 @@ export function diffOf(changes: FileChange[]): string {
     .map(({ path, before, after, append }) => {
       const [from, to] = [before || append ? `a/${path}` : '/dev/null', after ? `b/${path}` : '/dev/null'];
       const [old, fresh] = [readable(before), readable(after)];
+      // The header is ours, since the library would spell a Korean name in octal escapes.
       const isText = old !== undefined && fresh !== undefined;
       const patch =
         isText &&
-        createTwoFilesPatch(from, to, old, fresh, undefined, undefined, {
+        createTwoFilesPatch('a', 'b', old, fresh, undefined, undefined, {
           context: 2,
           maxEditLength: MAX_EDITED_LINES,
         });
-      return patch ? patch.replace(/^=+\n/, '') : `--- ${from}\n+++ ${to}\n(${after?.length ?? 0} bytes, not shown)\n`;
+      return `--- ${from}\n+++ ${to}\n${patch ? patch.replace(/^(?:=+\n)?--- .*\n.*\n/, '') : `(${after?.length ?? 0} bytes, not shown)\n`}`;
     })
     .join('');
 }

@@ -23,7 +23,7 @@ export function spellingsOf(name: string): Forms {
   const squashed = nameKey(name).replaceAll(' ', '');
   const words = nameKey(name)
     .split(' ')
-    .map((word) => termsOf(word).join('') || word);
+    .map((word) => (/^[a-z]+$/.test(word) && termsOf(word).join('')) || word);
   return squashed ? [new Set([`=${squashed}`]), new Set([`=${words.sort().join(' ')}`])] : [];
 }
 
