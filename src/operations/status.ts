@@ -40,6 +40,10 @@ export interface Status {
   unreadable: { path: string; reason: string }[];
 }
 
+/** An item of the review file is one open box, or a line with a box for each choice below it. */
+const OPEN_ITEM = /^[-*+] (?:\[ \] +\S|(?!\[[xX]\]).*\r?\n[ \t]+[-*+] \[ \] )/gm;
+const UNCONVERTED = 'not converted yet';
+
 function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
   const { knowledge, index } = reader;
   const { conversions, dropped, changed } = surveyOriginals(knowledge, index.vault.root);
@@ -53,7 +57,7 @@ function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
         return { ...known, state: 'stale', note: 'now confidential; `ingest` withdraws what it added' };
       }
       if (outdated.has(raw.path)) return { ...known, state: page ? 'stale' : state, note: 'its original changed' };
-      return { ...known, note: dropped.has(raw.path) ? 'not converted yet' : (whyUnreadable(raw) ?? as) };
+      return { ...known, note: dropped.has(raw.path) ? UNCONVERTED : (whyUnreadable(raw) ?? as) };
     });
   const missing = orphanedPages(knowledge)
     .filter((page) => !reader.isWithheld(page))
@@ -65,15 +69,23 @@ function dueOf(reader: Reader, raw: RawStatus[], recordings: RecordingStatus[]):
   const { knowledge, index } = reader;
   const flagged = (flag: 'unmatched' | 'unexplained'): number =>
     index.lookup(KEYS.flag(flag)).filter((page) => !knowledge.isConfidential(page)).length;
+  const isReadable = (path: string, note?: string): boolean =>
+    note === UNCONVERTED || (index.info(path)?.hash !== undefined && !index.info(path)?.problem);
+  const hasSpeech = ({ transcript = '' }: RecordingStatus): boolean => isReadable(transcript);
   return {
     tasks: {
-      extract: raw.filter(({ state }) => state === 'pending' || state === 'stale').length,
-      minutes: new Set(recordings.filter(({ state }) => state === 'transcribed').map(({ transcript }) => transcript))
-        .size,
+      extract: raw.filter(
+        (source) => (source.state === 'pending' || source.state === 'stale') && isReadable(source.path, source.note),
+      ).length,
+      minutes: new Set(
+        recordings
+          .filter((meeting) => meeting.state === 'transcribed' && hasSpeech(meeting))
+          .map(({ transcript }) => transcript),
+      ).size,
       match: flagged('unmatched'),
       explain: flagged('unexplained'),
     },
-    review: readVaultText(index.vault.root, REVIEW_FILE)?.match(/^[-*+] \[ \] +\S/gm)?.length ?? 0,
+    review: readVaultText(index.vault.root, REVIEW_FILE)?.match(OPEN_ITEM)?.length ?? 0,
     notes: openNotes(knowledge).length,
   };
 }

@@ -22,13 +22,17 @@ const ROLLING_SHARE = 0.25;
 export async function read(file: SourceFile): Promise<Converted[]> {
   const { captions, strayLines } = parseCaptions(stripVTControlCharacters(decodeText(file)));
   if (captions.length === 0) throw damaged('it has no timed captions');
-  const cues = withoutRolling(withNamedSpeakers(captions))
-    .map(({ start, end, speaker, lines }) => ({ start, end, speaker, text: lines.join(' ') }))
-    .filter((cue) => cue.text);
+  nameSpeakers(captions);
+  dropRolledLines(captions);
   const notes =
     strayLines > 0 ? [`Kept ${counted(strayLines, 'line')} without a readable time under the time before.`] : [];
-  const transcript = new Set(cues.flatMap((cue) => cue.speaker ?? [])).size > 1;
-  return [{ markdown: timedParagraphs(cues), kind: 'verbal', transcript, notes }];
+  const transcript = new Set(captions.flatMap(({ speaker }) => speaker ?? [])).size > 1;
+  return [{ markdown: timedParagraphs(cuesOf(captions)), kind: 'verbal', transcript, notes }];
+}
+
+function* cuesOf(captions: Caption[]): Generator<Cue> {
+  for (const { start, end, speaker, lines } of captions)
+    if (lines.length > 0) yield { start, end, speaker, text: lines.join(' ') };
 }
 
 function seconds(time = '', fraction = '0'): number {
@@ -78,29 +82,32 @@ function addLine(captions: Caption[], caption: Caption, line: string): void {
     return;
   }
   caption.speaker = speaker;
-  if (words) caption.lines.push(words);
+  // Most cues have one line, and `push` would keep room for many more in each.
+  if (words && caption.lines.length === 0) caption.lines = [words];
+  else if (words) caption.lines.push(words);
 }
 
 /** Words before a colon are taken for a name only where most cues start that way. */
-function withNamedSpeakers(captions: Caption[]): Caption[] {
-  const names = captions.map((caption) => (caption.speaker ? null : NAMED.exec(caption.lines[0] ?? '')));
-  if (names.filter(Boolean).length * 2 <= captions.length) return captions;
-  return captions.map((caption, at) => {
-    const [, speaker, words] = names[at] ?? [];
-    return words ? { ...caption, speaker, lines: [words, ...caption.lines.slice(1)] } : caption;
-  });
+function nameSpeakers(captions: Caption[]): void {
+  const named = captions.filter(({ speaker, lines }) => !speaker && NAMED.test(lines[0] ?? ''));
+  if (named.length * 2 <= captions.length) return;
+  for (const caption of named) {
+    const [, speaker, words = ''] = NAMED.exec(caption.lines[0] ?? '') ?? [];
+    caption.speaker = speaker;
+    caption.lines[0] = words;
+  }
 }
 
 function repeatedLines(before: Caption | undefined, caption: Caption): number {
   if (!before || before.speaker !== caption.speaker || caption.start - before.end > ROLLING_GAP_SECONDS) return 0;
   const count = caption.lines.indexOf(before.lines.at(-1) ?? '') + 1;
-  return before.lines.slice(-count).join('\n') === caption.lines.slice(0, count).join('\n') ? count : 0;
+  return count > 0 && before.lines.slice(-count).join('\n') === caption.lines.slice(0, count).join('\n') ? count : 0;
 }
 
 /** Rolling captions show each line again above the next. In other files a repeat was really said twice. */
-function withoutRolling(captions: Caption[]): Caption[] {
+function dropRolledLines(captions: Caption[]): void {
   const repeats = captions.map((caption, at) => repeatedLines(captions[at - 1], caption));
   const rolled = captions.filter(({ lines }, at) => repeats[at] && repeats[at] !== lines.length);
-  if (rolled.length < captions.length * ROLLING_SHARE) return captions;
-  return captions.map((caption, at) => ({ ...caption, lines: caption.lines.slice(repeats[at]) }));
+  if (rolled.length < captions.length * ROLLING_SHARE) return;
+  for (const [at, { lines }] of captions.entries()) lines.splice(0, repeats[at]);
 }

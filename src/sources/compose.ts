@@ -19,14 +19,15 @@ export function listItem(depth: number, marker: string, markdown: string): strin
 /** `joinBlocks`, with no empty line between the items of a list. */
 export function joinWithLists(blocks: string[]): string {
   let inList = false;
-  let result = '';
+  const pieces: string[] = [];
   for (const block of blocks.filter(Boolean)) {
     const isItem = /^ *(?:-|\d+\.) /.test(block);
     // An indented item with no item above it would be read as code.
-    result += isItem && inList ? `\n${block}` : `\n\n${block.trimStart()}`;
+    if (isItem && inList) pieces.push('\n', block);
+    else pieces.push('\n\n', block.trimStart());
     inList = isItem;
   }
-  return result.trimStart();
+  return pieces.join('').trimStart();
 }
 
 export function quoteBlock(markdown: string): string {

@@ -2,6 +2,7 @@ import iconv from 'iconv-lite';
 import { WikiError } from '../errors.js';
 import type { SourceFile } from './converted.js';
 
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 const BYTE_ORDER_MARKS = new Map([
   ['efbb', 'utf-8'],
   ['fffe', 'utf-16le'],
@@ -17,7 +18,8 @@ export function decodeText(file: Pick<SourceFile, 'bytes' | 'encoding'>, declare
   const notText = new WikiError('bad-input', `It is not ${encoding.toUpperCase()} text.`, advice);
   let text: string;
   try {
-    text = iconv.decode(file.bytes, encoding, { fatal: true });
+    // Past a megabyte, iconv's streaming decoder gives strings of twice the size, on which every later step is slower.
+    text = /^utf-?8$/i.test(encoding) ? UTF8.decode(file.bytes) : iconv.decode(file.bytes, encoding, { fatal: true });
   } catch {
     throw notText;
   }

@@ -25,17 +25,21 @@ function continues(paragraph: Cue, last: Cue, cue: Cue): boolean {
   return cue.speaker === last.speaker && cue.start - last.end < PAUSE_SECONDS && cue.start - paragraph.start < longest;
 }
 
+function paragraphOf(cues: Cue[]): string {
+  const [{ start, speaker }] = cues as [Cue];
+  const text = cues.map((cue) => cue.text).join(' ');
+  return `**[${clock(start)}]** ${escapeText(speaker ? `${speaker}: ${text}` : text)}`;
+}
+
 /** Joins cues into paragraphs of the form `**[07:15]** Speaker: text`. */
-export function timedParagraphs(cues: Cue[]): string {
-  const paragraphs: Cue[] = [];
-  let last: Cue | undefined;
+export function timedParagraphs(cues: Iterable<Cue>): string {
+  const paragraphs: string[] = [];
+  const open: Cue[] = [];
   for (const cue of cues) {
-    const paragraph = paragraphs.at(-1);
-    if (paragraph && last && continues(paragraph, last, cue)) paragraph.text += ` ${cue.text}`;
-    else paragraphs.push({ ...cue });
-    last = cue;
+    const [first] = open;
+    if (first && !continues(first, open.at(-1) as Cue, cue)) paragraphs.push(paragraphOf(open.splice(0)));
+    open.push(cue);
   }
-  return paragraphs
-    .map(({ start, speaker, text }) => `**[${clock(start)}]** ${escapeText(speaker ? `${speaker}: ${text}` : text)}`)
-    .join('\n\n');
+  if (open.length > 0) paragraphs.push(paragraphOf(open));
+  return paragraphs.join('\n\n');
 }

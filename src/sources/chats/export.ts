@@ -36,8 +36,10 @@ async function zippedConversations(file: SourceFile): Promise<unknown[]> {
 function documentsOf(conversations: unknown[]): Converted[] {
   // Oldest first, so that a later export gives a repeated title the same name again.
   const documents = conversations
-    .flatMap((conversation) => chatGptDialogue(conversation) ?? claudeDialogue(conversation) ?? [])
-    .map(dialogueDocument)
+    .flatMap((conversation) => {
+      const dialogue = chatGptDialogue(conversation) ?? claudeDialogue(conversation);
+      return dialogue ? dialogueDocument(dialogue) : [];
+    })
     .filter((document) => document.markdown)
     .sort((a, b) => `${a.published} ${a.url}`.localeCompare(`${b.published} ${b.url}`, 'en'));
   const unread = conversations.length - documents.length;

@@ -41,7 +41,7 @@ export async function read(file: SourceFile): Promise<Converted[]> {
     if (href.startsWith('BinData/') && archive.has(href)) document.embeds.set(id, album.add(await archive.bytes(href)));
   }
   const body: string[] = [];
-  for (const path of sections) body.push(joinWithLists(blocksIn(await archive.xml(path), document)));
+  for (const path of sections) body.push(await sectionText(archive, path, document));
   const meta = (name: string): string => textOf(findAll(contents, 'meta').find(({ attribs }) => attribs.name === name));
   const converted = {
     markdown: joinBlocks([...body, ...document.footnotes.map((note, at) => `[^${at + 1}]: ${note}`)]),
@@ -51,6 +51,17 @@ export async function read(file: SourceFile): Promise<Converted[]> {
     notes: [],
   };
   return [await album.attachTo(converted)];
+}
+
+/** Each paragraph is dropped once it is read, so a long section is never held as a tree. */
+async function sectionText(archive: Archive, path: string, document: Hangul): Promise<string> {
+  const blocks: string[] = [];
+  const rest = await archive.xml(path, (element) => {
+    const isOutermost = element.name === 'p' && element.parent?.parent?.type === 'root';
+    if (isOutermost) blocks.push(...paragraphBlocks(element, document, false));
+    return isOutermost;
+  });
+  return joinWithLists([...blocks, ...blocksIn(rest, document)]);
 }
 
 function blocksIn(parent: ParentNode | undefined, document: Hangul, inCell = false): string[] {
