@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { benchFormats } from './formats.js';
 import { benchHooks } from './hooks.js';
 import { benchIngest } from './ingest.js';
+import { benchMemory, benchTasks } from './memory.js';
 import { benchQuality } from './quality.js';
 import { type Row, table } from './rows.js';
 import { benchScale, benchSpeed } from './speed.js';
@@ -21,6 +22,8 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   quality: () => benchQuality(data, Number(values['peer-questions'])),
   speed: () => benchSpeed(data),
   ingest: () => benchIngest(data),
+  memory: () => benchMemory(data),
+  tasks: () => benchTasks(data),
   hooks: () => benchHooks(data),
   formats: benchFormats,
   scale: () => benchScale(data),

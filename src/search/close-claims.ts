@@ -11,11 +11,22 @@ export interface CloseClaim {
   claim: Claim;
   /** The cosine of the two texts' terms, weighted by rarity. */
   closeness: number;
+  /** The share of the first claim's weight that this one holds. */
+  covers: number;
 }
 
-const SEARCHED_CHUNKS = 3;
+/** In a long page, chunks are searched while they score this share of its best, up to a number. */
+const CHUNK_SHARE = 0.45;
+const SEARCHED_CHUNKS = 12;
 /** Pages that are looked at and hold no acceptable claim, such as later ones, count for this much of a page. */
 const EMPTY_PAGE_COST = 0.1;
+
+const claimTerms = new WeakMap<Claim, Set<string>>();
+
+function termsOfClaim(claim: Claim): Set<string> {
+  if (!claimTerms.has(claim)) claimTerms.set(claim, new Set(termsOf(claim.text)));
+  return claimTerms.get(claim) as Set<string>;
+}
 
 /** The claims on other pages that are closest in wording to a claim, the closest first. */
 export function closeClaims(reader: Reader, claim: Claim, accept: (other: Claim) => boolean, pages = 20): CloseClaim[] {
@@ -24,7 +35,7 @@ export function closeClaims(reader: Reader, claim: Claim, accept: (other: Claim)
   const weighed = (term: string): QueryTerm =>
     weights.get(term) ?? (weights.set(term, weigh(reader, term)).get(term) as QueryTerm);
   const size = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + weighed(term).weight, 0);
-  const own = new Set(termsOf(claim.text));
+  const own = termsOfClaim(claim);
   const ownSize = size(own);
   const matches = new Matches(index.store, [...own].map(weighed));
   const found: CloseClaim[] = [];
@@ -33,12 +44,17 @@ export function closeClaims(reader: Reader, claim: Claim, accept: (other: Claim)
     const note = knowledge.note(index.store.info(id).path);
     const before = found.length;
     if (note && note !== claim.note && note.claims.length > 0 && knowledge.isShown(note)) {
-      for (const { chunk } of matches.chunksOf(id).slice(0, SEARCHED_CHUNKS)) {
+      const chunks = matches.chunksOf(id).slice(0, SEARCHED_CHUNKS);
+      for (const { chunk } of chunks.filter(({ score }) => score >= (chunks[0]?.score ?? 0) * CHUNK_SHARE)) {
         for (const { claim: other } of passagesOf(note, chunk)) {
-          const terms = new Set(other ? termsOf(other.text) : []);
+          const terms = other ? termsOfClaim(other) : new Set<string>();
           const shared = size([...terms].filter((term) => own.has(term)));
           if (other && shared > 0 && accept(other))
-            found.push({ claim: other, closeness: shared / Math.sqrt(ownSize * size(terms)) });
+            found.push({
+              claim: other,
+              closeness: shared / Math.sqrt(ownSize * size(terms)),
+              covers: shared / ownSize,
+            });
         }
       }
     }

@@ -2,9 +2,11 @@ import type { Claim } from '../memory/claims.js';
 import type { Note } from '../memory/note.js';
 import { closeClaims } from '../search/close-claims.js';
 import type { Reader } from '../search/reader.js';
+import { similarity } from '../search/terms.js';
 import { arrivedBefore } from '../wiki/twins.js';
 
 const CANDIDATES = 5;
+const RERANKED = 40;
 const MIN_CLOSENESS = 0.1;
 /** Beside a close candidate, one with less than this share of its closeness is noise that a judge would be paid to read. */
 const MIN_SHARE_OF_BEST = 0.25;
@@ -23,6 +25,10 @@ export function unmatchedClaims(page: Note, all = false): Claim[] {
   return open.slice(open.findIndex((claim) => claim.id === page.value('matched_through')) + 1);
 }
 
+function syllablesOf(claim: Claim): Set<string> {
+  return new Set(claim.text.match(/[가-힣]/g));
+}
+
 /** At most five close claims that arrived earlier. */
 export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
   const { knowledge } = reader;
@@ -34,7 +40,14 @@ export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
     arrivedBefore(other, claim);
   const close = closeClaims(reader, claim, isEligible);
   const floor = Math.max(MIN_CLOSENESS, (close[0]?.closeness ?? 0) * MIN_SHARE_OF_BEST);
-  const found = close.filter(({ closeness }) => closeness >= floor).map((candidate) => candidate.claim);
+  const own = syllablesOf(claim);
+  // A restatement keeps most of what it restates, and in Korean keeps its syllables where it changes its words.
+  const found = close
+    .slice(0, RERANKED)
+    .filter(({ closeness }) => closeness >= floor)
+    .map((other) => ({ ...other, score: other.closeness + other.covers + similarity(own, syllablesOf(other.claim)) }))
+    .sort((a, b) => b.score - a.score)
+    .map((candidate) => candidate.claim);
   if (found.length < CANDIDATES) {
     for (const ref of claim.about) {
       const topic = knowledge.topicOf(ref, claim.note);
