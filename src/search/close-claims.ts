@@ -16,8 +16,8 @@ export interface CloseClaim {
 }
 
 /** In a long page, chunks are searched while they score this share of its best, up to a number. */
-const CHUNK_SHARE = 0.45;
-const SEARCHED_CHUNKS = 12;
+const CHUNK_SHARE = 0.25;
+const SEARCHED_CHUNKS = 16;
 /** Pages that are looked at and hold no acceptable claim, such as later ones, count for this much of a page. */
 const EMPTY_PAGE_COST = 0.1;
 

@@ -1,15 +1,15 @@
 import type { Claim } from '../memory/claims.js';
 import type { Note } from '../memory/note.js';
-import { closeClaims } from '../search/close-claims.js';
+import { type CloseClaim, closeClaims } from '../search/close-claims.js';
 import type { Reader } from '../search/reader.js';
-import { similarity } from '../search/terms.js';
 import { arrivedBefore } from '../wiki/twins.js';
 
 const CANDIDATES = 5;
+const SEARCHED_PAGES = 30;
 const RERANKED = 40;
-const MIN_CLOSENESS = 0.1;
+const MIN_CLOSENESS = 0.05;
 /** Beside a close candidate, one with less than this share of its closeness is noise that a judge would be paid to read. */
-const MIN_SHARE_OF_BEST = 0.25;
+const MIN_SHARE_OF_BEST = 0.2;
 /** A topic with no more claims than this has them all compared, even where they share no word. */
 const SMALL_TOPIC = 12;
 
@@ -25,8 +25,30 @@ export function unmatchedClaims(page: Note, all = false): Claim[] {
   return open.slice(open.findIndex((claim) => claim.id === page.value('matched_through')) + 1);
 }
 
-function syllablesOf(claim: Claim): Set<string> {
-  return new Set(claim.text.match(/[가-힣]/g));
+/** Korean keeps a word's first syllables where it changes the rest. Endings say only how polite a sentence is. */
+function syllablesOf({ text }: Claim): Set<string> {
+  const words =
+    text.replace(/[았었였겠]?(?:습니[다까]|니[다까]|[어아해네세에예]요|십시오)/g, '').match(/[가-힣]+/g) ?? [];
+  return new Set(words.flatMap((word) => [`^${word[0]}`, ...word]));
+}
+
+/** Orders close claims by how well each could be a restatement. What most of them share counts for little. */
+function byLikeness(claim: Claim, close: CloseClaim[]): Claim[] {
+  const own = syllablesOf(claim);
+  const sets = close.map((other) => syllablesOf(other.claim));
+  const counts = new Map<string, number>();
+  for (const syllable of sets.flatMap((set) => [...set])) counts.set(syllable, (counts.get(syllable) ?? 0) + 1);
+  const size = (syllables: Iterable<string>): number =>
+    [...syllables].reduce((sum, syllable) => sum + Math.log(1 + RERANKED / (counts.get(syllable) ?? 1)), 0);
+  return close
+    .map(({ claim: other, closeness, covers }, at) => {
+      const theirs = sets[at] as Set<string>;
+      const alike =
+        size([...theirs].filter((syllable) => own.has(syllable))) / (Math.sqrt(size(own) * size(theirs)) || 1);
+      return { other, score: closeness + covers / 2 + alike * 2 };
+    })
+    .sort((a, b) => b.score - a.score)
+    .map(({ other }) => other);
 }
 
 /** At most five close claims that arrived earlier. */
@@ -38,16 +60,12 @@ export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
     other.editedAway === undefined &&
     !other.isRetracted &&
     arrivedBefore(other, claim);
-  const close = closeClaims(reader, claim, isEligible);
+  const close = closeClaims(reader, claim, isEligible, SEARCHED_PAGES);
   const floor = Math.max(MIN_CLOSENESS, (close[0]?.closeness ?? 0) * MIN_SHARE_OF_BEST);
-  const own = syllablesOf(claim);
-  // A restatement keeps most of what it restates, and in Korean keeps its syllables where it changes its words.
-  const found = close
-    .slice(0, RERANKED)
-    .filter(({ closeness }) => closeness >= floor)
-    .map((other) => ({ ...other, score: other.closeness + other.covers + similarity(own, syllablesOf(other.claim)) }))
-    .sort((a, b) => b.score - a.score)
-    .map((candidate) => candidate.claim);
+  const found = byLikeness(
+    claim,
+    close.slice(0, RERANKED).filter(({ closeness }) => closeness >= floor),
+  );
   if (found.length < CANDIDATES) {
     for (const ref of claim.about) {
       const topic = knowledge.topicOf(ref, claim.note);
