@@ -19,7 +19,7 @@ const TRANSCRIPTION = v.pipe(
 function upload(wav: Uint8Array, model: string, language: string | undefined): FormData {
   const form = new FormData();
   // The recording's own name may say who met and why.
-  form.set('file', new Blob([wav], { type: 'audio/wav' }), 'chunk.wav');
+  form.set('file', new Blob([new Uint8Array(wav)], { type: 'audio/wav' }), 'chunk.wav');
   form.set('model', model);
   form.set('response_format', 'json');
   if (language) form.set(model.startsWith(CURRENT_MODEL) ? 'languages[]' : 'language', language);

@@ -2,7 +2,7 @@ import { foldPath } from '../markdown/fingerprint.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, fileName } from '../memory/names.js';
-import { isPrivatePath, linkTarget } from '../memory/note.js';
+import { linkTarget } from '../memory/note.js';
 import { restingReason, sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 
@@ -28,7 +28,7 @@ export function isRecording(name: string): boolean {
 }
 
 /** The files that a property names. The harness writes paths, file names and links. */
-export function filesIn(knowledge: Knowledge, file: FileInfo, key: string): FileInfo[] {
+function filesIn(knowledge: Knowledge, file: FileInfo, key: string): FileInfo[] {
   return (knowledge.note(file.path)?.list(key) ?? []).flatMap((value) => {
     const named = (target: string): FileInfo[] => {
       const namesakes = knowledge.library.lookup(KEYS.file(target)).filter(({ area }) => area === 'raw');
@@ -75,8 +75,7 @@ export function listMeetings(knowledge: Knowledge): RecordingStatus[] {
 export function confidentialParts(knowledge: Knowledge, meetings: RecordingStatus[]): Set<string> {
   const partsOf = ({ path, transcript, minutes }: RecordingStatus): string[] =>
     [path, transcript ?? [], minutes ?? []].flat();
-  const isMarked = (path: string): boolean =>
-    knowledge.isConfidential({ path }) || isPrivatePath(knowledge.library.info(path)?.original ?? '');
+  const isMarked = (path: string): boolean => knowledge.isConfidential({ path });
   const marked = new Set(meetings.filter((meeting) => partsOf(meeting).some(isMarked)).flatMap(partsOf));
   // Several recordings can share one transcript.
   return new Set(meetings.filter((meeting) => partsOf(meeting).some((path) => marked.has(path))).flatMap(partsOf));

@@ -234,6 +234,16 @@ describe('confidentiality', () => {
     expect(JSON.stringify(await callRemotely(vault, 'status', {}))).not.toContain('deal');
   });
 
+  it('moves the Markdown after an original that was dragged into the private folder', async () => {
+    const vault = await makeVault({ 'raw/plan.docx': budget(300) });
+    await vault.wiki.add();
+    vault.write({ 'raw/plan.docx': null, 'raw/private/plan.docx': budget(300) });
+    vault.edit('raw/plan.md', (text) => text.replace('raw/plan.docx', 'raw/private/plan.docx'));
+    expect(JSON.stringify(await callRemotely(vault, 'status', {}))).not.toContain('plan.');
+    await vault.wiki.add();
+    expect(rawFiles(vault)).toEqual(['raw/private/plan.docx', 'raw/private/plan.md']);
+  });
+
   it.each(['named', 'moved'])('reaches a source that was shared until its original was %s', async (how) => {
     const vault = await makeVault({ 'raw/deal.html': page });
     await vault.wiki.ingest({ paths: ['raw/deal.html'] });

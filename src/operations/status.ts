@@ -1,7 +1,7 @@
 import { isRecording, type RecordingStatus, recordingStates } from '../audio/recordings.js';
 import { KEYS } from '../memory/library.js';
 import { isConflictCopy, type Tier, tierOf } from '../memory/names.js';
-import { isPrivatePath } from '../memory/note.js';
+
 import type { Reader } from '../search/reader.js';
 import { surveyOriginals } from '../sources/originals.js';
 import { readVaultText } from '../vault/files.js';
@@ -95,9 +95,7 @@ export function statusOf(reader: Reader): Status {
   const all = index.list('page').filter((page) => audience.private || !page.confidential);
   const pages: Status['pages'] = { L1: 0, L2: 0, L3: 0, L4: 0, maps: 0 };
   for (const page of all) pages[tierOf(page.type)]++;
-  const sources = listSources(knowledge).filter(
-    ({ raw }) => !reader.isWithheld(raw) && (audience.private || !isPrivatePath(raw.original ?? '')),
-  );
+  const sources = listSources(knowledge).filter(({ raw }) => !reader.isWithheld(raw));
   const raw = rawStatuses(reader, sources);
   const recordings = recordingStates(reader);
   const visible = all.filter((page) => (page.problem || isConflictCopy(page.path)) && !reader.isWithheld(page));

@@ -9,10 +9,11 @@ const DATE_LABEL =
 /** "Wednesday, 23 September 2026" is about the longest line that is a date and nothing else. */
 const DATE_LINE =
   /^(?:\p{L}+day,? )?(?:[\d년월일.,/\s-]|st|nd|rd|th|of)*(?:[a-z]{3,9}\.?)?(?:[\d.,/\s-]|st|nd|rd|th)*(?:\(.\))?$/iu;
+const TIME_OF_DAY = /,? (?:at |오[전후] )?\d\d?:\d\d(?::\d\d)? ?(?:[ap]m)?$/i;
 const LONGEST_DATE_LINE = 40;
 
 function printedDate(head: string): string | undefined {
-  const lines = head.split('\n').map((line) => plainText(line.replace(/^#+ /, '')));
+  const lines = head.split('\n').map((line) => plainText(line.replace(/^#+ /, '')).replace(TIME_OF_DAY, ''));
   const labelled = lines.filter((line) => DATE_LABEL.test(line)).map((line) => line.replace(DATE_LABEL, ''));
   return [...labelled, ...lines]
     .filter((line) => line.length <= LONGEST_DATE_LINE && DATE_LINE.test(line))

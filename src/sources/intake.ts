@@ -263,14 +263,14 @@ function unconverted(root: string, { changed, dropped, undecoded }: Originals, {
   return [...changed, ...dropped, ...decodable].sort();
 }
 
-/** Conversions that are confidential in one part, the original or the Markdown, and still exposed in another. */
+/** Confidential conversions whose Markdown or pictures were left behind in a shared folder. */
 function halfPrivate(
   { knowledge }: Pick<Draft, 'knowledge'>,
   { conversions }: Pick<Originals, 'conversions'>,
 ): string[] {
   const isExposed = ({ path, original }: Conversion): boolean => {
-    if (!knowledge.isConfidential({ path })) return isPrivatePath(original ?? '');
-    const note = knowledge.note(path);
+    if (isPrivatePath(original ?? '') && !isPrivatePath(path)) return true;
+    const note = knowledge.isConfidential({ path }) ? knowledge.note(path) : undefined;
     return note !== undefined && sharedPictures({ knowledge }, note).length > 0;
   };
   return conversions.filter(isExposed).map(({ path }) => path);
