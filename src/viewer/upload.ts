@@ -34,7 +34,8 @@ export const upload = writing({
     if (bytes.length === 0) throw new WikiError('bad-input', `${name} is empty.`);
     checkFile(name, bytes.length);
     const path = await context.command.change((draft) => store(draft, name, bytes, isPrivate === true), true);
-    return ingest.run({ paths: [`${context.vault.root}/${path}`] }, context);
+    // A remote caller hears nothing of confidential files, but the owner must learn how the one that they sent fared.
+    return ingest.run({ paths: [`${context.vault.root}/${path}`] }, { ...context, isRemote: !isPrivate });
   },
   text: ingest.text,
 });

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { Failure } from '../app.js';
 import { Icon } from './icons.js';
-import { Empty, Problem, Title } from './parts.js';
+import { Badge, Empty, Problem, Title } from './parts.js';
 import { pageHref } from './route.js';
 import { CallError, call, failureOf, type ResultOf, upload } from './server.js';
 import { useShell } from './state.js';
@@ -18,24 +18,30 @@ interface Job {
 
 type Work = (progress: (step: string) => void) => Promise<ResultOf<'ingest'>>;
 
-function Outcome({ result }: { result: ResultOf<'ingest'> }): VNode {
-  const pages = [...result.ingested, ...result.recognised];
+function Outcome({
+  result: { ingested, recognised, warnings, notes, failed, judge },
+}: {
+  result: ResultOf<'ingest'>;
+}): VNode {
+  const pages = [...ingested, ...recognised];
+  const remarks = [...notes.map(({ note }) => note), ...warnings, ...(judge?.stopped ? [judge.stopped.reason] : [])];
   return (
     <>
-      {pages.map(({ slug }) => (
+      {pages.map(({ raw, slug }) => (
         <p key={slug} class="done">
-          <Icon name="tick" /> {say('ingestedAs')} <a href={pageHref(slug)}>{slug}</a>
+          <Icon name="tick" /> {say('ingestedAs')}{' '}
+          {raw.startsWith('raw/private/') ? <Badge word="confidential" /> : <a href={pageHref(slug)}>{slug}</a>}
         </p>
       ))}
-      {result.warnings.map((warning) => (
-        <p key={warning} class="facts">
-          {warning}
+      {remarks.map((remark) => (
+        <p key={remark} class="facts">
+          {remark}
         </p>
       ))}
-      {result.failed.map(({ raw, reason }) => (
+      {failed.map(({ raw, reason }) => (
         <Problem key={raw} failure={{ code: 'bad-input', message: `${raw}: ${reason}` }} />
       ))}
-      {pages.length + result.failed.length === 0 && <p class="facts">{say('nothingNew')}</p>}
+      {pages.length + remarks.length + failed.length === 0 && <p class="facts">{say('nothingNew')}</p>}
     </>
   );
 }
@@ -82,7 +88,7 @@ export function Add(): VNode {
   };
   const onSubmit = (event: Event): void => {
     event.preventDefault();
-    start(address, (progress) => call('ingest', { paths: [address] }, progress));
+    start(address, (progress) => call('ingest', { paths: [address], private: isPrivate }, progress));
     setAddress('');
   };
 

@@ -10,6 +10,12 @@ export interface Look {
   centre: string | undefined;
 }
 
+interface LabelBox {
+  x: number;
+  y: number;
+  width: number;
+}
+
 export interface Drawing {
   paint(look: Look): void;
   close(): void;
@@ -21,9 +27,15 @@ const SMALL_GRAPH_STEPS = 300;
 /** Above this, edges are left out while the picture moves. */
 const MANY_EDGES = 5000;
 const ROOM_BESIDE_LABELS = 0.8;
-const PALEST = 0.3;
+const PALEST = 0.45;
 const DIMMED = 0.15;
+const LABEL_HEIGHT = 15;
+const LABEL_GAP = 6;
 const LABEL_LENGTH = 36;
+
+function overlap(a: LabelBox, b: LabelBox): boolean {
+  return Math.abs(a.y - b.y) < LABEL_HEIGHT && a.x < b.x + b.width && b.x < a.x + a.width;
+}
 
 function blend(colour: string, ground: string, strength: number): string {
   const channel = (hex: string, at: number): number => Number.parseInt(hex.slice(at, at + 2), 16);
@@ -71,6 +83,8 @@ export function drawGraph(element: HTMLElement, data: PageGraph, open: (node: Gr
   const style = getComputedStyle(element);
   const colour = (name: string): string => style.getPropertyValue(name).trim();
   let ground = colour('--surface');
+  // The largest pages are labelled first, and a label that would cover another is left out.
+  let labels: LabelBox[] = [];
   let pointed: { key: string; near: Set<string> } | undefined;
   const sigma = new Sigma(graph, element, {
     allowInvalidContainer: true,
@@ -79,12 +93,21 @@ export function drawGraph(element: HTMLElement, data: PageGraph, open: (node: Gr
     edgeLabelFont: style.fontFamily,
     labelSize: 13,
     edgeLabelSize: 12,
-    labelDensity: isSmall ? 4 : 0.5,
-    labelGridCellSize: isSmall ? 100 : 160,
+    labelDensity: isSmall ? SMALL_GRAPH : 1,
+    labelGridCellSize: isSmall ? element.clientWidth : 120,
     labelRenderedSizeThreshold: isSmall ? 0 : 3,
     minEdgeThickness: 1,
     renderEdgeLabels: true,
     hideEdgesOnMove: graph.size > MANY_EDGES,
+    defaultDrawNodeLabel(context, node, settings): void {
+      context.font = `${settings.labelSize}px ${settings.labelFont}`;
+      const width = context.measureText(node.label ?? '').width + LABEL_GAP;
+      const fitsRight = node.x + node.size + width < context.canvas.clientWidth;
+      const box = { x: fitsRight ? node.x + node.size : node.x - node.size - width, y: node.y, width };
+      if (labels.some((other) => overlap(box, other))) return;
+      labels.push(box);
+      drawDiscNodeLabel(context, { ...node, x: box.x - node.size }, settings);
+    },
     defaultDrawNodeHover(context, node, settings): void {
       context.font = `${settings.labelSize}px ${settings.labelFont}`;
       context.fillStyle = ground;
@@ -102,6 +125,9 @@ export function drawGraph(element: HTMLElement, data: PageGraph, open: (node: Gr
     element.style.cursor = pointed ? 'pointer' : '';
     sigma.scheduleRefresh();
   };
+  sigma.on('beforeRender', () => {
+    labels = [];
+  });
   sigma.on('enterNode', ({ node }) => point(node));
   sigma.on('leaveNode', () => point(undefined));
   sigma.on('clickNode', ({ node }) => open(data.nodes[Number(node)] as GraphNode));
@@ -120,7 +146,7 @@ export function drawGraph(element: HTMLElement, data: PageGraph, open: (node: Gr
       graph.updateEachNodeAttributes((key, attributes) => {
         const node = data.nodes[Number(key)] as GraphNode;
         const color = blend(colours.get(colourOf(node)) as string, ground, PALEST + (1 - PALEST) * node.retention);
-        return { ...attributes, color, forceLabel: node.path === centre, highlighted: node.path === centre };
+        return { ...attributes, color, highlighted: node.path === centre };
       });
       graph.updateEachEdgeAttributes((_, edge) => ({ ...edge, color: edge.label ? relation : link }));
       sigma.setSettings({ labelColor: { color: colour('--text') }, edgeLabelColor: { color: relation } });

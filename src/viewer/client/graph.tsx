@@ -54,7 +54,7 @@ function Legend({ graph, byMap }: { graph: PageGraph; byMap: boolean }): VNode {
   const entries = byMap
     ? [
         ...graph.maps.slice(0, MAP_COLOURS * 2).map((title, at) => [title, mapColour(at)]),
-        [say('inNoMap'), mapColour(undefined)],
+        ...(graph.hasMaps ? [[say('inNoMap'), mapColour(undefined)]] : []),
       ]
     : TIERS.filter((tier) => graph.nodes.some((node) => node.tier === tier)).map((tier) => [say(tier), `--${tier}`]);
   return (
@@ -117,7 +117,7 @@ export function GraphView({ around, depth = '1', colour }: Params): VNode {
             {say('byTier')}
           </a>
           <a href={hrefWith({ colour: 'map' })} aria-current={byMap}>
-            {say('byMap')}
+            {say(loading.result?.hasMaps === false ? 'byFolder' : 'byMap')}
           </a>
         </nav>
       </div>

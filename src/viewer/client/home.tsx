@@ -88,6 +88,11 @@ async function ingestPending(): Promise<{ change: string | null }> {
   const result = await call('ingest', {});
   const [failed] = result.failed;
   if (failed) throw new CallError({ code: 'bad-input', message: `${failed.raw}: ${failed.reason}` });
+  if (result.waiting > 0)
+    throw new CallError({
+      code: 'busy',
+      message: result.judge?.stopped?.reason ?? say('stillWaiting', result.waiting),
+    });
   return result;
 }
 
@@ -123,7 +128,7 @@ export function Home(): VNode {
       <Title>{session.name}</Title>
       <QuestionBox />
       <Loaded of={loading}>
-        {({ tiers, tokens, week, rulings, pending }) =>
+        {({ tiers, tokens, week, recent, rulings, pending }) =>
           TIERS.every((tier) => tier === 'maps' || tiers[tier] === 0) ? (
             <>
               <Welcome />
@@ -144,7 +149,19 @@ export function Home(): VNode {
                 </p>
               </div>
               <div class="board">
-                <Week {...week} />
+                <div>
+                  <Week {...week} />
+                  {recent.length > 0 && (
+                    <Card title={say('recent')} more={href('pages')}>
+                      {recent.map((page) => (
+                        <div key={page.path}>
+                          <PageLink page={page} />
+                          <p class="facts">{page.description}</p>
+                        </div>
+                      ))}
+                    </Card>
+                  )}
+                </div>
                 <div>
                   <Waiting {...rulings} />
                   <Pending {...pending} />

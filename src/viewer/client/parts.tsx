@@ -88,7 +88,7 @@ export function PageFacts({ page }: { page: PageCard }): VNode {
   return (
     <span class="facts">
       <span>{page.tier === 'raw' ? say('raw') : sayOr(page.type)}</span>
-      {page.date && <time>{page.date}</time>}
+      {page.date && !page.title.includes(page.date) && <time>{page.date}</time>}
       <Badge word={page.stale && 'stale'} />
       <Confidence score={page.confidence} />
     </span>
@@ -108,7 +108,9 @@ export function ClaimLine({ claim }: { claim: ClaimCard }): VNode {
         <Badge word={claim.kind} />
         {claim.holder && <span>{claim.holder}</span>}
         <a href={pageHref(claim.source.path)}>{claim.source.title}</a>
-        {claim.date && <time>{claim.until ? `${claim.date} – ${claim.until}` : claim.date}</time>}
+        {claim.date && (claim.until || !claim.source.title.includes(claim.date)) && (
+          <time>{claim.until ? `${claim.date} – ${claim.until}` : claim.date}</time>
+        )}
       </span>
     </div>
   );

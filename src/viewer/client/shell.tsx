@@ -78,7 +78,7 @@ function Switch({
   );
 }
 
-export function App(): VNode | null {
+export function App(): VNode {
   const { view, params } = useRoute();
   const { session, failure, poll } = useSession();
   const [storedLanguage, storeLanguage] = useStored('language');
@@ -118,13 +118,13 @@ export function App(): VNode | null {
   }, [view, params.path, params.part]);
 
   if (!session)
-    return failure ? (
-      <main class="locked">
+    return (
+      <main class="locked" aria-busy={!failure}>
         <img src="logo.svg" alt="" width="48" />
         <h1>llmwiki</h1>
-        <Problem failure={failure} />
+        {failure ? <Problem failure={failure} /> : <p class="empty">{say('reading')}</p>}
       </main>
-    ) : null;
+    );
   const View = (Object.hasOwn(VIEWS, view) && VIEWS[view]) || Home;
   return (
     <ShellContext.Provider value={{ session, isPrivate: isPrivate || undefined, isDark, writes, act, refresh }}>

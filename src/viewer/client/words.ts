@@ -22,6 +22,7 @@ const WORDS = {
     'The server does not answer. Is “llmwiki serve” still running?',
     '서버가 응답하지 않습니다. “llmwiki serve”가 실행 중인지 확인하세요.',
   ],
+  reading: ['Reading the vault…', '보관함을 읽는 중…'],
   close: ['Close', '닫기'],
   all: ['All', '전체'],
   previous: ['Previous', '이전'],
@@ -106,6 +107,7 @@ const WORDS = {
 
   colour: ['Colour', '색상'],
   byTier: ['By tier', '계층별'],
+  byFolder: ['By folder', '폴더별'],
   byMap: ['By map', '지도별'],
   inNoMap: ['In no map', '지도에 없음'],
   steps: ['{0} step{s}', '{0}단계'],
@@ -117,6 +119,7 @@ const WORDS = {
 
   thisWeek: ['This week', '이번 주'],
   weekCounts: ['{0} learnt · {1} replaced · {2} disputed · {3} done', '새 주장 {0} · 대체 {1} · 상충 {2} · 완료 {3}'],
+  recent: ['Recently updated', '최근에 바뀐 페이지'],
   quietWeek: [
     'No claim was learnt or replaced in the last seven days.',
     '지난 7일 동안 새로 생기거나 바뀐 주장이 없습니다.',
@@ -126,6 +129,7 @@ const WORDS = {
   missing: ['missing', '없어짐'],
   changed: ['changed', '바뀜'],
   nothingPending: ['Every source has been ingested.', '모든 원본을 수집했습니다.'],
+  stillWaiting: ['Still waiting for a judge: {0} source{s}', '원본 {0}개가 아직 처리를 기다립니다'],
   ingestNow: ['Ingest now', '지금 수집'],
   ingested: ['Ingested', '수집했습니다'],
   tokens: ['Tokens spent', '사용한 토큰'],
@@ -174,7 +178,7 @@ const WORDS = {
     'Markdown, PDF, Word, HWPX, slides, sheets, web pages, mail and captions',
     '마크다운, PDF, 워드, HWPX, 슬라이드, 시트, 웹 문서, 메일, 자막',
   ],
-  keepPrivate: ['Keep these files confidential', '이 파일을 기밀로 보관'],
+  keepPrivate: ['Keep what I add confidential', '추가하는 자료를 기밀로 보관'],
   address: ['The address of a web page', '웹 페이지 주소'],
   addAddress: ['Add page', '주소로 추가'],
   working: ['Working…', '처리 중…'],

@@ -1,5 +1,5 @@
 import { type FileInfo, KEYS } from '../../memory/library.js';
-import { type Tier, tierOf } from '../../memory/names.js';
+import { folderOf, type Tier, tierOf } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
 import { relationsStatedBy } from '../../memory/relations.js';
 import { count, optionalText } from '../../operations/inputs.js';
@@ -24,6 +24,8 @@ export interface PageGraph {
   nodes: GraphNode[];
   edges: GraphEdge[];
   maps: string[];
+  /** Where no map lists a page, folders stand in for maps. */
+  hasMaps: boolean;
   /** How many pages did not fit. */
   omitted: number;
 }
@@ -74,6 +76,16 @@ function neighbourhood(reader: Reader, centre: Note, depth: number): FileInfo[] 
   return [...found.values()];
 }
 
+function groupByFolder(nodes: GraphNode[]): string[] {
+  const folders = new Map<string, number>();
+  for (const node of nodes) {
+    const folder = folderOf(node.path);
+    node.map = folders.get(folder) ?? folders.size;
+    folders.set(folder, node.map);
+  }
+  return [...folders.keys()].map((folder) => `${folder}/`);
+}
+
 function graphOf(reader: Reader, candidates: FileInfo[], most: number): PageGraph {
   const pages = candidates.slice(0, most);
   const places = new Map(pages.map((page, at) => [page.path, at]));
@@ -105,7 +117,14 @@ function graphOf(reader: Reader, candidates: FileInfo[], most: number): PageGrap
     }
     maps.push(note.title);
   }
-  return { nodes, edges: [...edges.values()], maps, omitted: candidates.length - pages.length };
+  const hasMaps = maps.length > 0;
+  return {
+    nodes,
+    edges: [...edges.values()],
+    maps: hasMaps ? maps : groupByFolder(nodes),
+    hasMaps,
+    omitted: candidates.length - pages.length,
+  };
 }
 
 export const graph = view(

@@ -2,11 +2,12 @@ import { costReport } from '../../judges/cost-report.js';
 import { changesSince } from '../../memory/changes.js';
 import type { Claim } from '../../memory/claims.js';
 import { addDays } from '../../memory/dates.js';
+import { compareText, tierOf } from '../../memory/names.js';
 import { type RawStatus, type Status, statusOf } from '../../operations/status.js';
 import type { Reader } from '../../search/reader.js';
 import { type ClaimCard, claimCard } from './claim-card.js';
 import { type Rulings, rulingsOf } from './rulings.js';
-import { remembered, view } from './view.js';
+import { type PageCard, pageCard, remembered, view, visiblePages } from './view.js';
 
 export interface Home {
   tiers: Status['pages'];
@@ -18,6 +19,7 @@ export interface Home {
     replaced: ClaimCard[][];
     learned: ClaimCard[];
   };
+  recent: PageCard[];
   rulings: Rulings;
   tokens: number;
 }
@@ -37,6 +39,14 @@ function weekOf({ knowledge, today }: Reader): Home['week'] {
   };
 }
 
+function recentPages(reader: Reader): PageCard[] {
+  return visiblePages(reader)
+    .filter((page) => !page.stale && ['L3', 'L4'].includes(tierOf(page.type)))
+    .sort((a, b) => compareText(b.lastConfirmed ?? '', a.lastConfirmed ?? ''))
+    .slice(0, SHOWN)
+    .map((page) => pageCard(reader, page));
+}
+
 function survey(reader: Reader): Omit<Home, 'tokens'> {
   const { pages, raw } = statusOf(reader);
   const pending = raw.filter(({ state }) => state !== 'done');
@@ -45,6 +55,7 @@ function survey(reader: Reader): Omit<Home, 'tokens'> {
     tiers: pages,
     pending: { count: pending.length, first: reader.audience.raw ? pending.slice(0, SHOWN) : [] },
     week: weekOf(reader),
+    recent: recentPages(reader),
     rulings: { open: open.slice(0, SHOWN_BRIEFLY), fading: fading.slice(0, SHOWN_BRIEFLY), ...counts },
   };
 }

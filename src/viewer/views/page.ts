@@ -110,7 +110,7 @@ export const page = view(
     };
     const quotes = (quoted && claimNamed(knowledge, quoted, (file) => reader.maySee(file))?.quotes) || [];
     const twin = note.area === 'raw' ? sourceState(knowledge, info).page : info.raw ? knowledge.rawOf(info) : undefined;
-    const backlinks = backlinksOf(reader, note);
+    const backlinks = backlinksOf(reader, note).sort((a, b) => compareText(a.title, b.title));
     const card = pageCard(reader, info);
     return {
       ...card,
