@@ -10,6 +10,7 @@ import { benchQuality } from './quality.js';
 import { type Row, table } from './rows.js';
 import { benchScale, benchSpeed } from './speed.js';
 import { inTemporaryFolder } from './vaults.js';
+import { benchWeb } from './web.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -26,6 +27,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   tasks: () => benchTasks(data),
   hooks: () => benchHooks(data),
   formats: benchFormats,
+  web: () => benchWeb(data),
   scale: () => benchScale(data),
 };
 

@@ -177,12 +177,16 @@ test('the graph draws the wiki or one neighbourhood, and a click on a node opens
   expect(await page.locator('article .prose').innerText()).toBe('No links.');
 });
 
-test('a named model gives a cited answer, and is asked once for a question', async () => {
+test('a named model gives a cited answer, once for a question and never for a mere link', async () => {
   const vault = await makeShop();
   const model = await startMockModel(soundJudge);
   onTestFinished(() => model.close());
   const page = await open(vault, { env: model.env() });
-  await visit(page, 'ask?q=What is the latency budget?');
+  await visit(page, 'ask?q=database replicas');
+  await page.getByRole('button', { name: /^Let .* answer/ }).waitFor();
+  expect(model.requests).toHaveLength(0);
+  await page.getByRole('combobox').fill('What is the latency budget?');
+  await page.keyboard.press('Enter');
   await page.locator('.answer .citation').first().click();
   await page.getByRole('complementary').locator('mark').waitFor();
   await page.getByRole('link', { name: 'Pages' }).click();

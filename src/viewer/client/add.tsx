@@ -19,12 +19,12 @@ interface Job {
 type Work = (progress: (step: string) => void) => Promise<ResultOf<'ingest'>>;
 
 function Outcome({
-  result: { ingested, recognised, warnings, notes, failed, judge },
+  result: { ingested, recognised, warnings, notes, failed, judged },
 }: {
   result: ResultOf<'ingest'>;
 }): VNode {
   const pages = [...ingested, ...recognised];
-  const remarks = [...notes.map(({ note }) => note), ...warnings, ...(judge?.stopped ? [judge.stopped.reason] : [])];
+  const remarks = [...notes.map(({ note }) => note), ...warnings, ...(judged?.stopped ? [judged.stopped.reason] : [])];
   return (
     <>
       {pages.map(({ raw, slug }) => (

@@ -4,11 +4,13 @@ import type { Statement } from '../../operations/ask.js';
 import { Badge, Card, Empty, Loaded, Problem } from './parts.js';
 import { hrefWith, pageHref } from './route.js';
 import { call, failureOf, type ResultOf } from './server.js';
-import { type Loading, useShell } from './state.js';
+import type { Loading } from './state.js';
 import { say } from './words.js';
 
 /** An answer costs tokens, so coming back to a question, or a live update, does not ask it again. */
 const answers = new Map<string, Promise<ResultOf<'ask'>>>();
+
+const submitted = new Set<string>();
 
 function Statements({ statements }: { statements: Statement[] }): VNode {
   const refs = [...new Set(statements.flatMap(({ citations }) => citations.map(({ ref }) => ref)))];
@@ -34,6 +36,11 @@ function Statements({ statements }: { statements: Statement[] }): VNode {
   );
 }
 
+/** Any site can link to a question here, so only one that the person submitted may spend tokens unasked. */
+export function allowAnswer(question: string): void {
+  submitted.add(question);
+}
+
 export function Answer({
   question,
   asOf,
@@ -43,27 +50,32 @@ export function Answer({
   asOf: string | undefined;
   model: string;
 }): VNode {
-  const input = { question, asOf, private: useShell().isPrivate };
-  const key = JSON.stringify(input);
-  const [loading, setLoading] = useState<Loading<ResultOf<'ask'>>>({ isBusy: true });
-  useEffect(() => {
-    let isWanted = true;
-    const answer = answers.get(key) ?? call('ask', input);
+  const [loading, setLoading] = useState<Loading<ResultOf<'ask'>>>();
+  const key = JSON.stringify([question, asOf]);
+  const ask = (): void => {
+    const answer = answers.get(key) ?? call('ask', { question, asOf });
     answers.set(key, answer);
     setLoading({ isBusy: true });
-    void answer
-      .then(
-        (result): Partial<typeof loading> => ({ result }),
-        (error): Partial<typeof loading> => ({ failure: failureOf(error) }),
-      )
-      .then((outcome) => {
-        if (!outcome.result?.statements) answers.delete(key);
-        if (isWanted) setLoading({ isBusy: false, ...outcome });
-      });
-    return (): void => {
-      isWanted = false;
+    const settle = (outcome: Omit<Loading<ResultOf<'ask'>>, 'isBusy'>): void => {
+      if (!outcome.result?.statements) answers.delete(key);
+      setLoading({ isBusy: false, ...outcome });
     };
-  }, [key]);
+    answer.then(
+      (result) => settle({ result }),
+      (error) => settle({ failure: failureOf(error) }),
+    );
+  };
+  useEffect(() => {
+    if (submitted.delete(question) || answers.has(key)) ask();
+  }, []);
+  if (!loading)
+    return (
+      <p>
+        <button type="button" onClick={ask}>
+          {say('askModel', model)}
+        </button>
+      </p>
+    );
   return (
     <div class="answer" aria-live="polite">
       <Card title={say('answerBy', model)}>

@@ -60,7 +60,9 @@ export function Ask({ q: question, asOf }: Params): VNode {
       </div>
       <QuestionBox question={question} takesFocus={!question} />
       {!question && <Empty>{say('askIntro')}</Empty>}
-      {question && session.model && <Answer question={question} asOf={asOf} model={session.model} />}
+      {question && session.model && (
+        <Answer key={`${question} ${asOf}`} question={question} asOf={asOf} model={session.model} />
+      )}
       <Loaded of={loading}>{(evidence) => <Found {...evidence} />}</Loaded>
     </>
   );

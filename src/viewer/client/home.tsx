@@ -91,7 +91,7 @@ async function ingestPending(): Promise<{ change: string | null }> {
   if (result.waiting > 0)
     throw new CallError({
       code: 'busy',
-      message: result.judge?.stopped?.reason ?? say('stillWaiting', result.waiting),
+      message: result.judged?.stopped?.reason ?? say('stillWaiting', result.waiting),
     });
   return result;
 }

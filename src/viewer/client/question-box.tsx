@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { allowAnswer } from './answer.js';
 import { Icon } from './icons.js';
 import { PageFacts } from './parts.js';
 import { currentRoute, href, pageHref } from './route.js';
@@ -29,10 +30,10 @@ export function QuestionBox({ question = '', takesFocus }: { question?: string; 
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     const page = pages[chosen];
+    const q = input.current?.value.trim() ?? '';
     setOpen(false);
-    location.assign(
-      page ? pageHref(page.path) : href('ask', { q: input.current?.value.trim(), asOf: currentRoute().params.asOf }),
-    );
+    if (!page) allowAnswer(q);
+    location.assign(page ? pageHref(page.path) : href('ask', { q, asOf: currentRoute().params.asOf }));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];

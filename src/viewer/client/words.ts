@@ -69,6 +69,7 @@ const WORDS = {
   notInWiki: ['This is not in the wiki.', '위키에 없는 내용입니다.'],
   unmatched: ['No match for: {0}', '찾지 못한 단어: {0}'],
   withheld: ['Something confidential was withheld.', '기밀 자료는 제외했습니다.'],
+  askModel: ['Let {0} answer', '{0}에게 답변 받기'],
   answerBy: ['Answer by {0}', '{0}의 답변'],
   notAnswered: ['The evidence does not say: {0}', '근거에 없는 부분: {0}'],
 

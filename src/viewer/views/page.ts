@@ -3,7 +3,7 @@ import { plainText } from '../../markdown/inline.js';
 import { applySplices } from '../../markdown/splice.js';
 import { type Claim, citationsIn } from '../../memory/claims.js';
 import type { Knowledge } from '../../memory/knowledge.js';
-import { describe } from '../../memory/library.js';
+import { describe, type FileInfo } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
 import { Note } from '../../memory/note.js';
 import { isOverviewOutdated } from '../../memory/overview.js';
@@ -78,9 +78,10 @@ function daysOf(knowledge: Knowledge, claims: Claim[]): string[] {
   return [...new Set(days.flatMap((day) => day || []))].sort(compareText);
 }
 
-function relationsAround(reader: Reader, note: Note): PageView['relations'] {
+function relationsAround(reader: Reader, note: Note, backlinks: FileInfo[]): PageView['relations'] {
   const { knowledge } = reader;
-  return relationsStatedBy(knowledge, new Set([note, ...knowledge.recordsNaming(note)])).flatMap(
+  const linking = backlinks.flatMap(({ path }) => knowledge.note(path) ?? []);
+  return relationsStatedBy(knowledge, new Set([note, ...knowledge.recordsNaming(note), ...linking])).flatMap(
     ({ from, type, to }) => {
       const isOutgoing = from.path === note.path;
       const other = isOutgoing ? to : from;
@@ -123,7 +124,7 @@ export const page = view(
       twin: twin && !twin.foreign && reader.maySee(twin) ? pageCard(reader, twin) : undefined,
       backlinks: backlinks.slice(0, MOST_BACKLINKS).map((linking) => pageCard(reader, linking)),
       backlinkCount: backlinks.length,
-      relations: note.area === 'page' ? relationsAround(reader, note) : [],
+      relations: note.area === 'page' ? relationsAround(reader, note, backlinks.slice(0, MOST_BACKLINKS)) : [],
       timeline: timelineOf(knowledge, claimsOf(knowledge)),
       days: note.region('claims') ? daysOf(present.knowledge, claimsOf(present.knowledge)) : [],
     };
