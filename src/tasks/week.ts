@@ -94,13 +94,16 @@ function claimItems({ knowledge }: Reader, last: string, language: Language): We
   const plain = (kind: Happening, claim: Claim): WeekItem => item(kind, say(claim), [cite(claim)]);
   const told = new Set([...replaced.flatMap(({ by }) => by ?? []), ...disputed.flat()]);
   const isLoop = ({ kind }: Claim): boolean => kind === 'action' || kind === 'question';
+  // Minutes may arrive a week late. An older decision is something that was learned, and not this week's work.
+  const isDecided = ({ kind, date = last }: Claim): boolean =>
+    kind === 'decision' && date > addDays(last, -2 * WEEK_DAYS);
   const news = learned.filter((claim) => !told.has(claim) && !isLoop(claim));
   const open = onePerGroup(knowledge, allClaims(knowledge).filter(isLoop))
     .filter((claim) => isInForce(knowledge.standing(claim)) && (claim.note.knownSince ?? '') <= last)
     .sort((a, b) => compareText(a.date ?? '', b.date ?? ''));
   return [
     ...closed.map((claim) => plain('done', claim)),
-    ...news.filter(({ kind }) => kind === 'decision').map((claim) => plain('decided', claim)),
+    ...news.filter(isDecided).map((claim) => plain('decided', claim)),
     ...replaced.map(({ claim, by }) =>
       by
         ? item('replaced', `${say(by)} ${PHRASES.was[language]}: ${say(claim)}`, [cite(by), cite(claim)])
@@ -110,7 +113,7 @@ function claimItems({ knowledge }: Reader, last: string, language: Language): We
     ...disputed.map((sides) =>
       item('disputed', sides.map(say).join(` ${PHRASES.against[language]}: `), sides.map(cite)),
     ),
-    ...acrossSources(news.filter(({ kind }) => kind !== 'decision')).map((claim) => plain('learned', claim)),
+    ...acrossSources(news.filter((claim) => !isDecided(claim))).map((claim) => plain('learned', claim)),
   ];
 }
 

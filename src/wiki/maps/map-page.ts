@@ -7,10 +7,10 @@ import type { Note } from '../../memory/note.js';
 import { WORDS } from '../../memory/words.js';
 import { rowOf } from '../catalogue.js';
 import type { Draft } from '../draft.js';
-import { addRows, type Listed, listedIn, removeRows, sectionOf } from './rows.js';
+import { addRows, HOME_MAP, type Listed, listedIn, removeRows, sectionOf, UNSORTED_MAP } from './rows.js';
 
-export const HOME_MAP = 'home-moc';
-export const UNSORTED_MAP = 'unsorted-moc';
+export { HOME_MAP, UNSORTED_MAP };
+
 /** The property that names the judge who made a map. A map without it is a person's or the harness's. */
 export const MAPPED_BY = 'mapped_by';
 export const INTRODUCTION = 'introduction';

@@ -8,6 +8,9 @@ import type { Note } from '../../memory/note.js';
 import { isHeading, WORDS } from '../../memory/words.js';
 import type { Draft } from '../draft.js';
 
+export const HOME_MAP = 'home-moc';
+export const UNSORTED_MAP = 'unsorted-moc';
+
 /** A list item of a map that starts with a link. */
 export interface MapRow {
   block: Block;
@@ -81,7 +84,10 @@ export function mapsListing(knowledge: Knowledge, page: { path: string }): FileI
 export function addRows(draft: Draft, path: string, section: Section, rows: string[]): void {
   const map = draft.note(path);
   if (!map || rows.length === 0) return;
-  const blocks = sectionOf(map, section);
+  const all = sectionOf(map, section);
+  const isUnsorted = (block: Block): boolean => rowAt(map, block)[0]?.target === UNSORTED_MAP;
+  // The unsorted map stays at the end.
+  const blocks = all.slice(-1).some(isUnsorted) ? all.slice(0, -1) : all;
   const last = blocks.findLast((block) => block.kind === 'item' || block.kind === 'paragraph') ?? blocks[0];
   if (last) draft.splice(map, [insertBelow(last.end, last.kind === 'paragraph' ? ['', ...rows] : rows)]);
   else draft.write(path, appendBlock(map.text, [`## ${HEADINGS[section][draft.language]}`, ...rows].join('\n')));
