@@ -213,13 +213,25 @@ describe('maps at ingest', () => {
     expectEachListedOnce(vault);
   });
 
-  it('takes a page that is marked by hand out of its map and the name', async () => {
+  it('removes the maps of a source that is withdrawn whole', async () => {
+    const vault = await makeVault(SMALL);
+    const before = mapsOf(vault);
+    await learnAbout(vault, 'secret', SUBJECTS);
+    await vault.wiki.moc({});
+    expect(browse(vault).size).toBeGreaterThan(2);
+    vault.edit('raw/secret.md', (text) => text.replace('---\n', '---\nsensitivity: confidential\n'));
+    await vault.wiki.note({ text: 'Anything.' });
+    expect(mapsOf(vault)).toEqual(before);
+  });
+
+  it('takes a page that is marked by hand out of its map and the names above it', async () => {
     const vault = await makeVault({
-      ...subject('tea', 3),
+      ...SMALL,
+      ...subject('tea', 12),
       'wiki/L3-semantic/tea-0.md': '---\ntitle: Falcon\n---\nA plan.',
     });
     await vault.wiki.moc({});
-    expect(mapOf(vault, 'tea-1')).toMatch(/falcon/);
+    expect(rows(vault.page('home-moc'), 'Topic maps')).toEqual([expect.stringContaining('falcon')]);
     vault.edit('wiki/L3-semantic/tea-0.md', (text) => text.replace('---\n', '---\nsensitivity: confidential\n'));
     await vault.wiki.note({ text: 'Anything.' });
     expect(JSON.stringify(mapsOf(vault))).not.toMatch(/falcon/i);
@@ -259,6 +271,14 @@ describe('the organize task', () => {
     }));
     expectEachListedOnce(vault);
     expect(vault.has(UNSORTED)).toBe(false);
+  });
+
+  it('loses an introduction that rests on a withdrawn page, and keeps a name that does not', async () => {
+    const vault = await makeVault(subject('tea', 3));
+    await vault.answer('organize', () => ({ new_maps: [{ ...TEAS, pages: ['tea-0', 'tea-1', 'tea-2'] }] }));
+    vault.edit(vault.pathOf('tea-0'), (text) => text.replace('---\n', '---\nsensitivity: confidential\n'));
+    await vault.wiki.note({ text: 'Anything.' });
+    expect(vault.page('kinds-of-tea-moc')).not.toMatch(/oxidation|\[\[tea-0/);
   });
 
   it.each([

@@ -73,6 +73,12 @@ it('sorts the seven days by date, with all that is still open', async () => {
   expect((await vault.wiki.weekly({})).files).toEqual([]);
 });
 
+it('does not count an old decision that was read this week as decided in it', async () => {
+  const vault = await makeVault({}, { today: FRIDAY });
+  await vault.learn('old', '2025-11-03', [{ text: 'Prices will be cached.', kind: 'decision' }]);
+  expect((await vault.wiki.weekly({})).text).toMatch(/2026-05-08\n\n## Learned\n- Prices will be cached/);
+});
+
 it('gives a manager a page of results and risks', async () => {
   const vault = await busyWeek();
   const { slug, text } = await vault.wiki.weekly({ manager: true });

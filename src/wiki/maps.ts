@@ -23,12 +23,17 @@ function isUnlisted(draft: Draft, page: FileInfo): boolean {
   return mapsListing(draft.knowledge, page).length === 0;
 }
 
+/** A person's own page that is renamed or restored gets a place only from `moc`. */
+function isWrittenByUs(draft: Draft, page: FileInfo): boolean {
+  return (draft.note(page.path)?.regions.length ?? 0) > 0;
+}
+
 /** Gives new topics a place: beside their neighbours, in new maps once enough wait, or else among the unsorted. */
 function placeNewPages(draft: Draft): void {
   const changed = draft.changedPaths.flatMap((path) => draft.info(path) ?? []);
   const pages = changed
     .filter((page) => !draft.before.library.info(page.path) && isMappable(draft.knowledge, page))
-    .filter((page) => draft.note(page.path)?.region('claims') && isUnlisted(draft, page))
+    .filter((page) => isWrittenByUs(draft, page) && isUnlisted(draft, page))
     .sort((a, b) => compareText(a.path, b.path));
   if (pages.length === 0) return;
   const maps = new Cartographer(draft);
@@ -71,7 +76,7 @@ function relistStrays(draft: Draft): void {
     (map) => (isTopicMap(knowledge, map) || map.slug === UNSORTED_MAP) && isAdrift(map),
   );
   const pages = [...strays.values()].filter(
-    (page) => isMappable(knowledge, page) && isUnlisted(draft, page) && knowledge.note(page.path)?.region('claims'),
+    (page) => isMappable(knowledge, page) && isUnlisted(draft, page) && isWrittenByUs(draft, page),
   );
   const listed = new Set(rowsOfMap(home).map((row) => row.target));
   addRows(

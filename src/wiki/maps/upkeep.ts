@@ -1,4 +1,5 @@
 import { withoutLinkTargets } from '../../markdown/fingerprint.js';
+import { wikilink } from '../../markdown/inline.js';
 import { type Link, linksIn } from '../../markdown/links.js';
 import { isEdited } from '../../markdown/regions.js';
 import type { Splice } from '../../markdown/splice.js';
@@ -18,55 +19,70 @@ function isBare(row: MapRow): boolean {
   return linksIn(row.text)[0]?.end === row.text.trimEnd().length;
 }
 
-/** A row that still reads as we wrote it follows its page. One that a person changed is theirs. */
-function followPages(draft: Draft, map: Note, outdated: ReadonlyMap<string, FileInfo>, written: Set<string>): void {
+/** What our rows said of the pages that have changed, by which those rows are known again. */
+interface Outdated {
+  paths: ReadonlySet<string>;
+  rows: ReadonlySet<string>;
+  mapTitles: ReadonlySet<string>;
+}
+
+function withLink(row: MapRow, link: string): string {
+  return link + row.text.slice(linksIn(row.text)[0]?.end);
+}
+
+/**
+ * The text that a row should have now, or nothing where it should go. A row that still reads as we wrote it follows
+ * its page. In one that a person changed, only the link does.
+ */
+function followed(draft: Draft, map: Note, row: MapRow, outdated: Outdated, isNew: boolean): string | undefined {
   const { knowledge, before } = draft;
-  const earlier = new Set(rowsOfMap(before.note(map.path) ?? map).map((row) => row.target));
+  const [was, now] = [before.resolve(row.target, map.path), knowledge.resolve(row.target, map.path)];
+  const isOurs = outdated.rows.has(withoutLinkTargets(row.text));
+  if (now?.area === 'page' && !knowledge.isConfidential(now)) {
+    if (was && !isNew && !outdated.paths.has(now.path)) return row.text;
+    const isMap = now.type === 'moc';
+    if (isMap && (isBare(row) || !isOurs))
+      return outdated.mapTitles.has(row.label) ? withLink(row, wikilink(row.target, now.title)) : row.text;
+    return isOurs ? rowOf(knowledge, now).slice(2) : row.text;
+  }
+  // A map may have been renamed to hide a name, and then removed for being empty.
+  if (!was && outdated.mapTitles.has(row.label))
+    return isOurs || isBare(row) ? undefined : withLink(row, WITHDRAWN[draft.language]);
+  // An undo may bring back the row of a page that has gone since.
+  if (!was || !outdated.paths.has(was.path)) return !now && isNew && isGenerated(map) ? undefined : row.text;
+  if (isOurs || isBare(row)) return undefined;
+  return !now && draft.reader.isWithheld(was) ? withLink(row, WITHDRAWN[draft.language]) : row.text;
+}
+
+function followPages(draft: Draft, map: Note, outdated: Outdated): void {
+  const earlier = new Set(rowsOfMap(draft.before.note(map.path) ?? map).map((row) => row.target));
+  const rows = rowsOfMap(map);
   const rewritten: Splice[] = [];
   const dropped = new Set<string>();
-  const rows = rowsOfMap(map);
   for (const row of rows) {
-    const { textStart, end } = row.block;
-    const [was, now] = [before.resolve(row.target, map.path), knowledge.resolve(row.target, map.path)];
-    const isOurs = written.has(withoutLinkTargets(row.text));
-    if (now?.area === 'page' && !knowledge.isConfidential(now)) {
-      const isRenamed = !earlier.has(row.target) && isOurs;
-      const text =
-        isBare(row) && now.type === 'moc' ? rowOf(knowledge, { ...now, description: '' }) : rowOf(knowledge, now);
-      if (isOurs && (isRenamed || outdated.has(now.path)))
-        rewritten.push({ start: textStart, end, text: text.slice(2) });
-    } else if (was && outdated.has(was.path)) {
-      if (isOurs || isBare(row)) dropped.add(row.text);
-      else if (!now && draft.reader.isWithheld(was))
-        rewritten.push({
-          start: textStart,
-          end: textStart + (linksIn(row.text)[0]?.end ?? 0),
-          text: WITHDRAWN[draft.language],
-        });
-    } else if (!now && !earlier.has(row.target) && isGenerated(map)) {
-      // An undo brought back the row of a page that has gone since.
-      dropped.add(row.text);
-    }
+    const text = followed(draft, map, row, outdated, !earlier.has(row.target));
+    if (text === undefined) dropped.add(row.text);
+    else if (text !== row.text) rewritten.push({ start: row.block.textStart, end: row.block.end, text });
   }
+  if (dropped.size + rewritten.length === 0) return;
   draft.splice(map, rewritten);
   removeRows(
     draft,
     map.path,
     rowsOfMap(draft.note(map.path) as Note).filter((row) => dropped.has(row.text)),
   );
-  if (dropped.size > 0 || rewritten.length > 0)
-    describeBySample(
-      draft,
-      map.path,
-      rows.map((row) => row.label),
-    );
+  describeBySample(
+    draft,
+    map.path,
+    rows.map((row) => row.label),
+  );
 }
 
 /** An introduction goes with any page that it cites. */
-function dropOrphanedIntroduction(draft: Draft, map: Note, outdated: ReadonlyMap<string, FileInfo>): void {
+function dropOrphanedIntroduction(draft: Draft, map: Note, { paths }: Outdated): void {
   const region = map.region(INTRODUCTION);
   const isGone = ({ target }: Link): boolean =>
-    outdated.has(draft.before.resolve(target, map.path)?.path ?? '') && !draft.knowledge.resolve(target, map.path);
+    paths.has(draft.before.resolve(target, map.path)?.path ?? '') && !draft.knowledge.resolve(target, map.path);
   if (region && !isEdited(region) && linksIn(region.content).some(isGone))
     draft.write(map.path, withRegion(map, { name: INTRODUCTION, content: undefined }));
 }
@@ -87,6 +103,7 @@ function isSpent(map: Note): boolean {
 export function keepRowsInStep(draft: Draft): void {
   const { before } = draft;
   const done = new Map<string, string>();
+  const rows = new Set<string>();
   const secret = draft
     .lookup(KEYS.flag('confidential'))
     .filter((file) => file.area === 'page' && file.type !== 'source');
@@ -101,18 +118,21 @@ export function keepRowsInStep(draft: Draft): void {
       const row = now && !now.confidential ? rowOf(draft.knowledge, now) : '';
       if (row !== (done.get(path) ?? rowOf(before, was))) outdated.set(path, was);
       done.set(path, row);
+      if (outdated.has(path)) for (const form of [rowOf(before, was), row]) rows.add(withoutLinkTargets(form.slice(2)));
     }
     if (outdated.size === 0 && !isFirst) return;
-    const forms = [...outdated.values()].flatMap((was) =>
-      was.type === 'moc' ? [was, { ...was, description: '' }] : was,
-    );
-    const written = new Set(forms.map((was) => withoutLinkTargets(rowOf(before, was).slice(2))));
-    const listing = [...outdated.values()].flatMap((was) => mapsListing(draft.knowledge, was)).map((map) => map.path);
+    const pages = [...outdated.values()];
+    const former: Outdated = {
+      paths: new Set(outdated.keys()),
+      rows,
+      mapTitles: new Set(pages.flatMap((was) => (was.type === 'moc' ? was.title : []))),
+    };
+    const listing = pages.flatMap((was) => mapsListing(draft.knowledge, was)).map((map) => map.path);
     for (const path of new Set([...listing, ...changedMaps])) {
       const map = draft.note(path);
       if (!map) continue;
-      followPages(draft, map, outdated, written);
-      dropOrphanedIntroduction(draft, draft.note(path) as Note, outdated);
+      followPages(draft, map, former);
+      dropOrphanedIntroduction(draft, draft.note(path) as Note, former);
     }
   }
 }

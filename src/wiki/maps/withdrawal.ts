@@ -7,7 +7,7 @@ import type { Note } from '../../memory/note.js';
 import type { Draft } from '../draft.js';
 import { withRegion } from '../region-edit.js';
 import { movePage } from '../relink.js';
-import { Cartographer } from './cartographer.js';
+import { Cartographer, type Entry } from './cartographer.js';
 import {
   describeBySample,
   INTRODUCTION,
@@ -17,6 +17,7 @@ import {
   mapSlug,
   SAMPLE_SEPARATOR,
   submapsOf,
+  UNSORTED_MAP,
 } from './map-page.js';
 import { nameOf } from './naming.js';
 import { mapsListing } from './rows.js';
@@ -54,15 +55,25 @@ function withdrawnPages(draft: Draft): FileInfo[] {
     );
 }
 
-function rename(draft: Draft, map: Note, lost: ReadonlySet<string>): void {
-  const maps = new Cartographer(draft);
-  const isRevealing = (text: string): boolean => parts([text]).some((word) => lost.has(word));
-  if (!isRevealing(map.title) && !isRevealing(map.slug.replace(/-moc(?:-\d+)?$/, ''))) return;
-  const isRetitled = !map.slug.startsWith(mapSlug(map.title));
-  const members = maps.sample(map.path).map(maps.traitsOf);
-  const title = isRetitled ? map.title : nameOf(members, new Map(), draft.language) || NAMELESS[draft.language];
-  draft.setProperties(map.path, { title });
-  if (!map.slug.startsWith(mapSlug(title))) movePage(draft, map.path, draft.freePath('maps', mapSlug(title)));
+/** Tells whether a text holds the title of a page that is gone, or a lost word that none of a map's pages still has. */
+function revealing(draft: Draft, withdrawn: FileInfo[], members: Entry[]): (text: string) => boolean {
+  const { knowledge } = draft;
+  const shared = new Set(parts(members.flatMap(({ page }) => wordsOfPage(knowledge, page))));
+  const lost = new Set(withdrawn.flatMap((page) => lostWords(draft, page)).filter((word) => !shared.has(word)));
+  const gone = withdrawn.filter(({ path }) => wordsOfPage(knowledge, draft.info(path)).length === 0);
+  return (text) =>
+    parts([text]).some((word) => lost.has(word)) ||
+    gone.some(({ title }) => `-${slugify(text)}-`.includes(`-${slugify(title)}-`));
+}
+
+function rename(maps: Cartographer, map: Note, members: Entry[], isRevealing: (text: string) => boolean): void {
+  const { draft } = maps;
+  const title = isRevealing(map.title)
+    ? nameOf(members.map(maps.traitsOf), new Map(), draft.language) || NAMELESS[draft.language]
+    : map.title;
+  if (title !== map.title) draft.setProperties(map.path, { title });
+  if (isRevealing(map.slug.replace(/-moc(?:-\d+)?$/, '')) && !map.slug.startsWith(mapSlug(title)))
+    movePage(draft, map.path, draft.freePath('maps', mapSlug(title)));
 }
 
 /** Takes out of our maps' names, descriptions and introductions what they said of pages that were withdrawn. */
@@ -71,7 +82,7 @@ export function withdrawFromMaps(draft: Draft): void {
   const pages = withdrawnPages(draft);
   const above = new Set(pages.flatMap((page) => mapsListing(before, page)).map((map) => map.path));
   if (above.size === 0) return;
-  const lost = new Set(pages.flatMap((page) => lostWords(draft, page)));
+  const maps = new Cartographer(draft);
   for (const path of above) {
     const lists = ({ path: other }: FileInfo): boolean =>
       submapsOf(before, before.note(other)).some(({ page }) => page.path === path);
@@ -83,10 +94,12 @@ export function withdrawFromMaps(draft: Draft): void {
     const introduction = map.region(INTRODUCTION);
     if (introduction && !isEdited(introduction))
       draft.write(path, withRegion(map, { name: INTRODUCTION, content: undefined }));
+    const members = maps.sample(path);
+    const isRevealing = revealing(draft, pages, members);
     const said = map.value('description')?.split(SAMPLE_SEPARATOR) ?? [];
-    const kept = said.filter((part) => !parts([part]).some((word) => lost.has(word)));
+    const kept = said.filter((part) => !isRevealing(part));
     draft.setProperties(path, { description: kept.join(SAMPLE_SEPARATOR) || undefined });
     if (kept.length === 0) describeBySample(draft, path);
-    if (isTopicMap(draft.knowledge, draft.info(path) as FileInfo)) rename(draft, draft.note(path) as Note, lost);
+    if (map.slug !== UNSORTED_MAP) rename(maps, draft.note(path) as Note, members, isRevealing);
   }
 }
