@@ -6,7 +6,7 @@ import { HOME_MAP, isMappable, isTopicMap, mapNamed, rowFor, submapsOf, UNSORTED
 import { addUnsorted, entryOf, formMaps, joinNeighbours, leaveUnsorted, unsortedEntries } from './maps/placing.js';
 import { linkedFrom } from './maps/reach.js';
 import { addRows, mapsListing, rowsOfMap } from './maps/rows.js';
-import { keepRowsInStep } from './maps/upkeep.js';
+import { keepRowsInStep, newRowHistory } from './maps/upkeep.js';
 import { withdrawFromMaps } from './maps/withdrawal.js';
 import { withdrawFromReviews } from './review-page.js';
 
@@ -105,11 +105,13 @@ function dropSortedRows(draft: Draft): void {
 /** Keeps the maps in step with a draft: rows follow their pages, and every new topic gets a place. */
 export function refreshMaps(draft: Draft): void {
   withdrawFromReviews(draft);
+  const history = newRowHistory();
+  keepRowsInStep(draft, history);
   withdrawFromMaps(draft);
-  keepRowsInStep(draft);
+  keepRowsInStep(draft, history);
   relistStrays(draft);
   dropSortedRows(draft);
   placeNewPages(draft);
   // Placing may have emptied the unsorted map.
-  keepRowsInStep(draft);
+  keepRowsInStep(draft, history);
 }

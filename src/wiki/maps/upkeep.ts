@@ -45,9 +45,6 @@ function followed(draft: Draft, map: Note, row: MapRow, outdated: Outdated, isNe
       return outdated.mapTitles.has(row.label) ? withLink(row, wikilink(row.target, now.title)) : row.text;
     return isOurs ? rowOf(knowledge, now).slice(2) : row.text;
   }
-  // A map may have been renamed to hide a name, and then removed for being empty.
-  if (!was && outdated.mapTitles.has(row.label))
-    return isOurs || isBare(row) ? undefined : withLink(row, WITHDRAWN[draft.language]);
   // An undo may bring back the row of a page that has gone since.
   if (!was || !outdated.paths.has(was.path)) return !now && isNew && isGenerated(map) ? undefined : row.text;
   if (isOurs || isBare(row)) return undefined;
@@ -99,11 +96,15 @@ function isSpent(map: Note): boolean {
   );
 }
 
+/** The rows that pages have had in one draft: each page's latest by path, and all by their words. */
+export function newRowHistory(): { done: Map<string, string>; rows: Set<string> } {
+  return { done: new Map(), rows: new Set() };
+}
+
 /** Brings rows in step with the pages that a draft changed or that are confidential, and removes maps left empty. */
-export function keepRowsInStep(draft: Draft): void {
+export function keepRowsInStep(draft: Draft, history: ReturnType<typeof newRowHistory> = newRowHistory()): void {
   const { before } = draft;
-  const done = new Map<string, string>();
-  const rows = new Set<string>();
+  const { done, rows } = history;
   const secret = draft
     .lookup(KEYS.flag('confidential'))
     .filter((file) => file.area === 'page' && file.type !== 'source');
