@@ -48,7 +48,6 @@ function expectEachListedOnce(vault: TestVault) {
 async function learnAbout(vault: TestVault, name: string, names: string[]) {
   const text = `Here ${name} speaks of ${names.join(' with ')}.`;
   vault.write({ [`raw/${name}.md`]: text });
-  await vault.wiki.add({ paths: [`${vault.root}/raw/${name}.md`] });
   const [task] = (await vault.wiki.tasks({ kind: 'extract' })).tasks;
   const topics = names.map((topic) => ({ name: topic, type: 'concept', definition: `It is ${topic}.` }));
   const answer = { summary: '', topics, claims: [{ text, topics: names, quotes: [text] }] };

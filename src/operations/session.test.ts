@@ -77,6 +77,7 @@ it('offers an agent the notes of earlier days, checks the answer, and keeps what
   const vault = await makeVault({}, { today: DAY });
   await vault.wiki.note({ text: 'checkout budget is 200 ms now\nthe staging password rotates on Fridays' });
   expect((await vault.wiki.tasks({})).tasks).toEqual([]);
+  expect((await vault.wiki.tasks({ kind: 'summarize' })).tasks).toHaveLength(1);
   const [task] = (await vault.wiki.tasks({ today: '2026-05-05' })).tasks;
   const id = task?.id as string;
   const wrong = { ...ANSWER, claims: [{ ...ANSWER.claims[0], text: 'The budget is 250 ms.' }] };

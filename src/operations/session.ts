@@ -22,11 +22,7 @@ export default writing({
   input: { action: choice('What to do with the session', ['close']) },
   positionals: ['action'],
   async run(_, context): Promise<Closed> {
-    const asked = {
-      ...summarize,
-      due: ((reader, options) => summarize.due(reader, { ...options, ...{ asked: true } })) as typeof summarize.due,
-    };
-    const judged = await runTasks(context, [asked]);
+    const judged = await runTasks(context, [summarize], { asked: true });
     const slugs = judged?.answered.flatMap(({ slug }) => slug ?? []) ?? [];
     // What a model failed to read stays open, so that the same command can try again.
     const isUnfinished = judged !== undefined && (judged.failed.length > 0 || judged.stopped !== undefined);

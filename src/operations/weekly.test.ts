@@ -22,7 +22,6 @@ async function learnOn(vault: TestVault, today: string, name: string, claims: ob
   vault.write({
     [`raw/${name}.md`]: `---\npublished: ${today}\n---\n${stated.map(({ text }) => text).join('\n\n')}\n`,
   });
-  await vault.wiki.add({ paths: [`${vault.root}/raw/${name}.md`] });
   const [task] = (await vault.wiki.tasks({ kind: 'extract', today })).tasks;
   const topics = [{ name: 'Checkout API', type: 'entity', definition: 'A service.' }];
   const answer = {

@@ -3,7 +3,17 @@ import type { FileInfo } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
 import { asRow, type Cartographer, type Entry } from './cartographer.js';
-import { homeMap, isMappable, mapNamed, rowFor, takesPages, UNSORTED_MAP, unsortedMap } from './map-page.js';
+import {
+  HOME_MAP,
+  homeMap,
+  isMappable,
+  mapNamed,
+  rowFor,
+  submapsOf,
+  takesPages,
+  UNSORTED_MAP,
+  unsortedMap,
+} from './map-page.js';
 import { addRows, listedIn, mapsListing, removeRows, type Section } from './rows.js';
 
 /** The path of the map that each entry goes to. */
@@ -92,18 +102,32 @@ export function joinNeighbours(maps: Cartographer, entries: Entry[]): Entry[] {
   return settle(maps, entries, neighbourMaps(maps, entries, isFew ? 0 : CLEAR_SHARE));
 }
 
+/** The share of a full map that a new one needs before a full home map of large branches is regrouped for it. */
+const WORTH_A_BRANCH = 0.25;
+
+function leastForHome(knowledge: Knowledge): number {
+  const { map_regroup, map_split } = knowledge.rules.thresholds;
+  const maps = submapsOf(knowledge, mapNamed(knowledge, HOME_MAP));
+  const branches = maps.filter(({ page }) => submapsOf(knowledge, knowledge.note(page.path)).length > 0);
+  return maps.length >= map_regroup && branches.length * 2 > maps.length ? map_split * WORTH_A_BRANCH : 0;
+}
+
 /** Makes maps of the pages that belong together. Returns the entries that still have none. */
 export function formMaps(maps: Cartographer, waiting: Entry[], fresh: Entry[]): Entry[] {
   const { draft } = maps;
   const isFresh = new Set(fresh);
   const all = [...waiting, ...fresh];
+  const least = leastForHome(draft.knowledge);
   // Rows that were in a map already may stand in a person's order.
-  const groups = maps.groups(all).map((group) => ({
-    items: [
-      ...group.filter((entry) => !isFresh.has(entry)),
-      ...maps.byImportance(group).filter((entry) => isFresh.has(entry)),
-    ],
-  }));
+  const groups = maps
+    .groups(all)
+    .filter(({ length }) => length >= least)
+    .map((group) => ({
+      items: [
+        ...group.filter((entry) => !isFresh.has(entry)),
+        ...maps.byImportance(group).filter((entry) => isFresh.has(entry)),
+      ],
+    }));
   const grouped = new Set(groups.flatMap(({ items }) => items));
   leaveUnsorted(draft, [...grouped]);
   if (groups.length > 0) maps.draw(homeMap(draft), groups, all);
