@@ -11,6 +11,9 @@ const SCHEMA_HEADING = 'This vault is kept by llmwiki';
 const SKILLS = Object.keys(skillFiles('')).map((path) => path.split('/')[2]);
 const QUESTION = { question: 'what is the latency budget?' };
 const CLAUDE = ['-p', 'Go on', '--output-format', 'stream-json', '--verbose'];
+const CODEX = ['exec', '--skip-git-repo-check', '--ephemeral', 'Go on'];
+const GEMINI = ['-m', 'gemini-2.5-flash', '-p', 'Go on'];
+const OPENCODE = ['run', 'Go on'];
 
 async function filledVault(files: Record<string, string> = {}): Promise<TestVault> {
   const vault = await makeVault({ 'raw/private/pay.md': SECRET, ...files });
@@ -24,13 +27,9 @@ const lastResults = (turns: Turn[]) => turns.at(-1)?.results ?? [];
 
 test.each<[ClientName, string[], Omit<ToolCall, 'input'>]>([
   ['claude', CLAUDE, { name: 'mcp__llmwiki__wiki_recall' }],
-  [
-    'codex',
-    ['exec', '--skip-git-repo-check', '--ephemeral', 'Go on'],
-    { namespace: 'mcp__llmwiki', name: 'wiki_recall' },
-  ],
-  ['gemini', ['-m', 'gemini-2.5-flash', '-p', 'Go on'], { name: 'mcp_llmwiki_wiki_recall' }],
-  ['opencode', ['run', 'Go on'], { name: 'llmwiki_wiki_recall' }],
+  ['codex', CODEX, { namespace: 'mcp__llmwiki', name: 'wiki_recall' }],
+  ['gemini', GEMINI, { name: 'mcp_llmwiki_wiki_recall' }],
+  ['opencode', OPENCODE, { name: 'llmwiki_wiki_recall' }],
 ])('%s loads the schema and the skills, and reaches wiki_recall', async (client, args, tool) => {
   const vault = await filledVault();
   const before = vault.snapshot();
@@ -161,8 +160,8 @@ describe('Claude Code', () => {
 });
 
 test.each<[ClientName, string[], (path: string) => ToolCall]>([
-  ['opencode', ['run', 'Go on'], (filePath) => call('read', { filePath })],
-  ['gemini', ['-m', 'gemini-2.5-flash', '-p', 'Go on'], (file_path) => call('read_file', { file_path })],
+  ['opencode', OPENCODE, (filePath) => call('read', { filePath })],
+  ['gemini', GEMINI, (file_path) => call('read_file', { file_path })],
 ])('%s reads a source and not a confidential one', async (client, args, read) => {
   const vault = await filledVault();
   const script = inOrder(...['raw/plan.md', 'raw/private/pay.md'].map((path) => read(join(vault.root, path))));
@@ -176,10 +175,26 @@ test('OpenCode and Codex ask before a release', async () => {
   const openCode = await runClient(
     'opencode',
     vault.root,
-    ['run', 'Go on'],
+    OPENCODE,
     inOrder(call('bash', { command, description: 'Release' })),
   );
   expect(openCode.output).toMatch(/permission requested: bash/);
   const check = ['execpolicy', 'check', '--rules', '.codex/rules/llmwiki.rules', ...command.split(' ')];
   expect((await runClient('codex', vault.root, check)).output).toContain('"decision":"prompt"');
+});
+
+test.each<[ClientName, string[], ToolCall]>([
+  ['claude', CLAUDE, bash('llmwiki status')],
+  ['codex', CODEX, call('exec_command', { cmd: 'llmwiki status', login: false })],
+  [
+    'gemini',
+    [...GEMINI, '--allowed-tools', 'run_shell_command'],
+    call('run_shell_command', { command: 'llmwiki status' }),
+  ],
+  ['opencode', OPENCODE, call('bash', { command: 'llmwiki status', description: 'Status' })],
+])('a command that %s runs names no confidential file', async (client, args, status) => {
+  const vault = await makeVault({ 'raw/news.md': 'Some news.', 'raw/private/pay.md': SECRET });
+  const [result] = lastResults((await runClient(client, vault.root, args, inOrder(status))).turns);
+  expect(result).toContain('raw/news.md');
+  expect(result).not.toContain('pay.md');
 });
