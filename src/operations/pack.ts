@@ -10,7 +10,7 @@ import { claimLines } from '../search/claim-lines.js';
 import { type Passage, passagesOf } from '../search/passages.js';
 import type { Reader } from '../search/reader.js';
 import { confidenceOfPage } from '../search/recall.js';
-import { substanceOf } from '../search/select.js';
+import { substanceOf } from '../search/substance.js';
 import { filesNamed, splitName } from './find.js';
 import { texts } from './inputs.js';
 import { reading } from './operation.js';
@@ -42,7 +42,6 @@ function* passagesIn(note: Note): Generator<Passage> {
 
 /** A page's claims, and the text of its opening that may be shown as it stands. */
 function contentOf(reader: Reader, page: FileInfo, note: Note): { claims: Claim[]; prose: Passage[] } {
-  const hit = { page, score: 0, places: [], holds: (): boolean => false, named: true };
   const passages = [...passagesIn(note)];
   const isClaim = ({ kind }: Passage): boolean => kind === 'claim' || kind === 'listed';
   const needsSummary = note.tier === 'L4' || !passages.some(isClaim);
@@ -52,7 +51,7 @@ function contentOf(reader: Reader, page: FileInfo, note: Note): { claims: Claim[
   for (const passage of passages) {
     const isWanted = needsSummary && (length < SUMMARY_CHARACTERS || (note.tier === 'L4' && passage.kind === 'steps'));
     if (!isClaim(passage) && (!isWanted || RELATION.test(blockText(note.text, passage.block)))) continue;
-    const substance = substanceOf(reader, { hit, note, passage, covers: 0, priority: 0, order: 0 });
+    const substance = substanceOf(reader, page, note, passage);
     if (substance !== 'text') claims.push(...substance);
     else {
       prose.push(passage);

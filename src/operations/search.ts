@@ -1,8 +1,9 @@
 import { oneLine, shorten } from '../markdown/inline.js';
 import { compareText } from '../memory/names.js';
 import { hundredths } from '../memory/rules.js';
+import { type Filters, passes } from '../search/filters.js';
 import { parseQuery } from '../search/query.js';
-import { type Filters, passes, rank } from '../search/rank.js';
+import { rank } from '../search/rank.js';
 import type { Reader } from '../search/reader.js';
 import { readAs } from './find.js';
 import { count, FILTERS, flag, text } from './inputs.js';

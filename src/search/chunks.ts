@@ -18,6 +18,29 @@ export function descend(headings: Block[], heading: Block): Block[] {
   return [...headings.filter((above) => above.depth < heading.depth), heading];
 }
 
+/** Where a long block is cut: after a line if one ends nearby, else after a sentence, else after a word. */
+function cutAfter(text: string, from: number): number {
+  const window = text.slice(from + CHUNK_CHARACTERS, from + CHUNK_CHARACTERS * 1.5);
+  const end = [/\n/, /[.!?] |[。！？]/, / /, /[^\ud800-\udbff]/].map((mark) => mark.exec(window)).find(Boolean);
+  return from + CHUNK_CHARACTERS + (end ? end.index + end[0].length : 0);
+}
+
+/** A transcript or a program may be one block of any length. It is ranked and read in parts. */
+function partsOf(note: Note, block: Block): Block[] {
+  const isLong = (part: Block): boolean => part.end - part.start > CHUNK_CHARACTERS * 2;
+  if (!isLong(block) || (block.kind !== 'paragraph' && block.kind !== 'code')) return [block];
+  if (note.entries.some((entry) => entry.block === block)) return [block];
+  const parts: Block[] = [];
+  let rest = block;
+  while (isLong(rest)) {
+    const cut = cutAfter(note.text, rest.start);
+    parts.push({ ...rest, end: note.text[cut - 1] === '\n' ? cut - 1 : cut });
+    const line = rest.line + note.text.slice(rest.start, cut).split('\n').length - 1;
+    rest = { ...rest, start: cut, textStart: cut, line };
+  }
+  return [...parts, rest];
+}
+
 /** Never empty: a page with no body is still found by its title. */
 export function chunksOf(note: Note): Chunk[] {
   let chunk: Chunk = { blocks: [], headings: [] };
@@ -25,7 +48,7 @@ export function chunksOf(note: Note): Chunk[] {
   let headings: Block[] = [];
   let size = 0;
   const { fields } = bookkeeping(note);
-  for (const block of note.blocks) {
+  for (const block of note.blocks.flatMap((whole) => partsOf(note, whole))) {
     if (block.kind === 'comment' || block.kind === 'rule') continue;
     const isFull = size > (block.kind === 'heading' ? MIN_SECTION_CHARACTERS : CHUNK_CHARACTERS);
     if (block.kind === 'heading') headings = descend(headings, block);

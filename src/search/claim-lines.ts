@@ -12,6 +12,8 @@ export interface ClaimLines {
   lines: string[];
   /** Every claim that the lines speak for. */
   covered: Claim[];
+  /** A close claim from a later source that nobody has compared with it. */
+  later?: Claim;
 }
 
 const SHOWN_PREDECESSORS = 2;
@@ -36,7 +38,7 @@ function remarks(reader: Reader, claim: Claim, underPage: string, extra: (string
 }
 
 /** The closest claim from a later source that no judge has compared with this one. */
-function laterUncompared(reader: Reader, claim: Claim): Claim | undefined {
+export function laterUncompared(reader: Reader, claim: Claim): Claim | undefined {
   const { knowledge } = reader;
   const since = claim.note.knownSince;
   if (!since) return undefined;
@@ -91,5 +93,5 @@ export function claimLines(reader: Reader, found: Claim, underPage: string): Cla
   const covered = [claim, ...past, ...standing.opponents, ...(later ? [later] : [])].flatMap(
     (member) => knowledge.standing(member).group,
   );
-  return { claim, lines, covered: [found, ...covered] };
+  return { claim, lines, covered: [found, ...covered], later };
 }

@@ -13,11 +13,13 @@ export interface Bucket {
   data: Uint32Array;
 }
 
+export const BUCKET_LETTERS = 3;
 const KEY_BUCKETS = 1024;
 
 /** Look-up keys hold a colon, which no term does. They are spread by hash, and terms by their first letters. */
 export function bucketOf(term: string): string {
-  if (!term.includes(':')) return term < '{' ? term.slice(0, 3) : String.fromCodePoint(term.codePointAt(0) as number);
+  if (!term.includes(':'))
+    return term < '{' ? term.slice(0, BUCKET_LETTERS) : String.fromCodePoint(term.codePointAt(0) as number);
   let hash = 0;
   for (let at = 0; at < term.length; at++) hash = (Math.imul(hash, 31) + term.charCodeAt(at)) | 0;
   return `:${(hash >>> 0) % KEY_BUCKETS}`;
@@ -35,8 +37,11 @@ export function postingsIn(bucket: Bucket, term: string): Uint32Array | undefine
   return slice(bucket, bucket.directory.slice(from, bucket.directory.indexOf('\n', from)));
 }
 
-export function termsIn(directory: string): string[] {
-  return directory.match(/(?<=\n)[^\t\n]+/g) ?? [];
+export function termsIn(directory: string, prefix: string): string[] {
+  const terms: string[] = [];
+  for (let at = directory.indexOf(`\n${prefix}`); at >= 0; at = directory.indexOf(`\n${prefix}`, at + 1))
+    terms.push(directory.slice(at + 1, directory.indexOf('\t', at)));
+  return terms;
 }
 
 /** Gathers postings in memory until they are stored as one segment. */

@@ -1,13 +1,17 @@
-import { distance } from 'fastest-levenshtein';
 import { WikiError } from '../errors.js';
+import { compareText } from '../memory/names.js';
 import { foldQuote } from '../memory/quotes.js';
-import { ENTRY_SHIFT } from './postings.js';
 import type { Reader } from './reader.js';
+import { kinOf, slipsOf } from './spelling.js';
 import { PRIVATE_ENTRY, RAW_ENTRY } from './store.js';
-import { termsOfWord, wordsOf } from './terms.js';
+import { termsOf, termsOfWord, wordsOf } from './terms.js';
+import { EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
 
 export const MAX_QUESTION_CHARACTERS = 4000;
-const MIN_CORRECTED_LETTERS = 5;
+/** A few pages say little about how rare a word is, so a vault is weighed as if it had at least this many entries. */
+const MIN_ENTRIES = 60;
+const KIN_SHARE = 0.6;
+const FRAME_SHARE = 0.4;
 
 export interface QueryTerm {
   term: string;
@@ -15,6 +19,10 @@ export interface QueryTerm {
   weight: number;
   /** How many entries that the audience may see hold it. */
   frequency: number;
+  /** Other terms that may stand for it, each with the share of its weight that they earn, the largest first. */
+  kin?: { term: string; share: number }[];
+  /** The question writes it with a capital, and not only because a sentence starts there. */
+  isName?: boolean;
 }
 
 /** One way of putting a question. */
@@ -27,50 +35,111 @@ export interface Wording {
 export interface Query {
   /** The question first, then its other wordings. */
   wordings: Wording[];
-  /** The terms of all wordings, each once. */
+  /** The terms of all wordings, each once and in the order in which they were written. */
   terms: QueryTerm[];
   /** What stood in double quotes, folded like a quote. */
   phrases: string[];
   /** Slips of the keyboard: the word as typed, and the term that was searched for. */
   corrected: { typed: string; term: string }[];
+  expects: Expectation | undefined;
+  /** The weight of a word that only one entry holds. */
+  rarest: number;
 }
+
+let frameTerms: Set<string> | undefined;
 
 /** The flags of entries that an audience does not get. */
 export function hiddenFlags({ audience }: Reader): number {
   return (audience.raw ? 0 : RAW_ENTRY) | (audience.private ? 0 : PRIVATE_ENTRY);
 }
 
+function weightAt(reader: Reader, frequency: number): number {
+  const entries = Math.max(MIN_ENTRIES, reader.index.store.totals.entries);
+  return Math.log(1 + (entries - frequency + 0.5) / (frequency + 0.5));
+}
+
 export function weigh(reader: Reader, term: string): QueryTerm {
-  const { store } = reader.index;
-  const hidden = hiddenFlags(reader);
-  let frequency = 0;
-  for (const list of store.postings(term)) {
-    for (const posting of list) {
-      const entry = posting >>> ENTRY_SHIFT;
-      if (store.fileOf(entry) > 0 && !(store.flagsOf(entry) & hidden)) frequency++;
-    }
+  const frequency = reader.index.store.frequency(term, hiddenFlags(reader));
+  return { term, frequency, weight: weightAt(reader, frequency) };
+}
+
+export function totalWeight(terms: QueryTerm[]): number {
+  return terms.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+function isFrame(term: string): boolean {
+  frameTerms ??= new Set(termsOf(FRAME_WORDS));
+  return frameTerms.has(term);
+}
+
+export function isMatched({ frequency, kin }: QueryTerm): boolean {
+  return frequency > 0 || Boolean(kin?.length);
+}
+
+/** Reads the words of a question as the terms that this vault has for them. */
+class TermReader {
+  readonly corrected: Query['corrected'] = [];
+  private readonly known = new Map<string, QueryTerm>();
+
+  constructor(private readonly reader: Reader) {}
+
+  wording(text: string): Wording {
+    const words = wordsOf(text).map((word) => ({
+      word,
+      terms: termsOfWord(word).map((term) => this.read(term, word)),
+    }));
+    for (const { word, terms } of words.slice(1)) for (const term of terms) term.isName ||= /^\p{Lu}/u.test(word);
+    const lacking = words.filter(
+      ({ terms }) => terms.filter((term) => isMatched(term) || isFrame(term.term)).length * 2 < terms.length,
+    );
+    return {
+      terms: [...new Set(words.flatMap(({ terms }) => terms))],
+      unmatched: [...new Set(lacking.map(({ word }) => word))],
+    };
   }
-  return { term, frequency, weight: Math.log(1 + (store.totals.entries - frequency + 0.5) / (frequency + 0.5)) };
+
+  private read(term: string, word: string): QueryTerm {
+    const found = this.known.get(term) ?? this.withKin(term, word);
+    const meant = (isMatched(found) || isFrame(term) ? undefined : this.correct(term, word)) ?? found;
+    this.known.set(term, meant).set(meant.term, meant);
+    return meant;
+  }
+
+  private present(terms: string[]): QueryTerm[] {
+    return terms.map((term) => weigh(this.reader, term)).filter(({ frequency }) => frequency > 0);
+  }
+
+  private withKin(term: string, word: string): QueryTerm {
+    const own = weigh(this.reader, term);
+    const present = this.present(kinOf(this.reader.index, term, word));
+    const weight =
+      own.frequency === 0 && present.length > 0 ? Math.min(...present.map((kin) => kin.weight)) : own.weight;
+    const kin = present
+      .map((other) => ({ term: other.term, share: KIN_SHARE * Math.min(1, other.weight / weight) }))
+      .sort((a, b) => b.share - a.share);
+    return { ...own, weight: weight * (isFrame(term) ? FRAME_SHARE : 1), kin };
+  }
+
+  /** The most used term that is one slip away. */
+  private correct(term: string, word: string): QueryTerm | undefined {
+    const [meant] = this.present(slipsOf(this.reader.index, term, word)).sort(
+      (a, b) => b.frequency - a.frequency || compareText(a.term, b.term),
+    );
+    if (meant) this.corrected.push({ typed: word, term: meant.term });
+    return meant && (this.known.get(meant.term) ?? meant);
+  }
 }
 
-function isSlipOf(typed: string, known: string): boolean {
-  if (Math.abs(typed.length - known.length) > 1) return false;
-  const edits = distance(typed, known);
-  if (edits !== 2 || typed.length !== known.length) return edits === 1;
-  const at = [...typed].findIndex((letter, index) => letter !== known[index]);
-  return typed[at] === known[at + 1] && typed[at + 1] === known[at];
-}
-
-/** The most used term that is one slip away from a term that the wiki lacks. */
-function correct(reader: Reader, term: string): QueryTerm | undefined {
-  const { index } = reader;
-  const letter = term.charAt(0);
-  return index
-    .memo(`terms:${letter}`, () => index.store.termsStartingWith(letter))
-    .filter((known) => isSlipOf(term, known))
-    .map((known) => weigh(reader, known))
-    .filter((known) => known.frequency > 0)
-    .sort((a, b) => b.frequency - a.frequency || (a.term < b.term ? -1 : 1))[0];
+/** Korean takes several terms for a word where English takes one. No wording may outvote another by its script. */
+function balance(wordings: Wording[]): void {
+  const totals = wordings.map(({ terms }) => totalWeight(terms));
+  const least = Math.min(...totals.filter((total) => total > 0));
+  const weights = new Map<QueryTerm, number>();
+  for (const [at, { terms }] of wordings.entries()) {
+    const scale = least / (totals[at] as number);
+    for (const term of terms) weights.set(term, Math.max(weights.get(term) ?? 0, term.weight * scale));
+  }
+  for (const [term, weight] of weights) term.weight = weight;
 }
 
 export function parseQuery(reader: Reader, texts: string[]): Query {
@@ -81,42 +150,26 @@ export function parseQuery(reader: Reader, texts: string[]): Query {
       'Ask one thing at a time.',
     );
   }
-  const known = new Map<string, QueryTerm>();
-  const corrected: Query['corrected'] = [];
-  const lookUp = (term: string, word: string): QueryTerm => {
-    let found = known.get(term);
-    if (found) return found;
-    found = weigh(reader, term);
-    const mayBeSlip = found.frequency === 0 && word.length >= MIN_CORRECTED_LETTERS && /^[A-Za-z][a-z]+$/.test(word);
-    const meant = mayBeSlip ? correct(reader, term) : undefined;
-    if (meant) corrected.push({ typed: word, term: meant.term });
-    found = meant ? (known.get(meant.term) ?? meant) : found;
-    known.set(term, found).set(found.term, found);
-    return found;
-  };
-  const wordings = texts.map((text): Wording => {
-    const words = wordsOf(text).map((word) => ({ word, terms: termsOfWord(word).map((term) => lookUp(term, word)) }));
-    const lacking = words.filter(({ terms }) => terms.filter((term) => term.frequency > 0).length * 2 < terms.length);
-    return {
-      terms: [...new Set(words.flatMap(({ terms }) => terms))],
-      unmatched: [...new Set(lacking.map(({ word }) => word))],
-    };
-  });
+  const termReader = new TermReader(reader);
+  const wordings = texts.map((text) => termReader.wording(text));
+  balance(wordings);
   const phrases = [...(texts[0] ?? '').matchAll(/["“]([^"“”]+)["”]/g)].map((match) => foldQuote(match[1] as string));
-  return { wordings, terms: [...new Set(known.values())], phrases: phrases.filter(Boolean), corrected };
+  return {
+    wordings,
+    terms: [...new Set(wordings.flatMap(({ terms }) => terms))],
+    phrases: phrases.filter(Boolean),
+    corrected: termReader.corrected,
+    rarest: weightAt(reader, 1),
+    expects: (Object.keys(EXPECTATIONS) as Expectation[]).find((kind) =>
+      texts.some((text) => EXPECTATIONS[kind].test(text)),
+    ),
+  };
 }
 
 /** The share of a question's weight that some terms hold, by the wording that they serve best. */
 export function coverage(query: Query, has: (term: string) => number | boolean): number {
-  let best = 0;
-  for (const { terms } of query.wordings) {
-    let held = 0;
-    let total = 0;
-    for (const { term, weight } of terms) {
-      total += weight;
-      held += weight * Number(has(term));
-    }
-    if (total > 0) best = Math.max(best, held / total);
-  }
-  return best;
+  const shares = query.wordings.map(
+    ({ terms }) => terms.reduce((sum, { term, weight }) => sum + weight * Number(has(term)), 0) / totalWeight(terms),
+  );
+  return Math.max(0, ...shares.filter((share) => share > 0));
 }

@@ -1,119 +1,125 @@
-import { type Claim, citationsIn } from '../memory/claims.js';
 import type { Note } from '../memory/note.js';
-import { quantitiesIn } from '../memory/numbers.js';
-import { foldQuote } from '../memory/quotes.js';
-import { isInForce } from '../memory/standing.js';
-import { type Passage, passagesOf } from './passages.js';
-import { coverage, type Query } from './query.js';
+import type { Fit, Fitter } from './fit.js';
 import type { Hit } from './rank.js';
 import type { Reader } from './reader.js';
-import { termsOf } from './terms.js';
 
 /** A passage that may be shown, under the page that it was found through. */
 export interface Candidate {
   hit: Hit;
   note: Note;
-  passage: Passage;
-  /** The share of the question that it covers, its title and headings included. */
-  covers: number;
-  priority: number;
-  /** Its place within the page, for showing passages in the order in which they were written. */
+  fit: Fit;
+  /** The logarithm of the odds that it answers the question, up to a constant. */
+  merit: number;
+  /** How much it has to do with the question, from 0 to 1. */
+  bearing: number;
+  /** Its place within the page. Passages that follow each other differ by one. */
   order: number;
 }
 
-const CHUNKS_OF_A_PAGE = 4;
-const CONTEXT_SHARE = 0.4;
-const NEIGHBOUR_SHARE = 0.3;
-const BASE = 0.2;
-const LEAD_BONUS = 0.15;
-const PAGE_EXPONENT = 2;
-const HELD_TERMS_SHARE = 0.7;
+const CHUNKS_OF_A_PAGE = 3;
+const MIN_CHUNK_SHARE = 0.5;
+const AFTER_MATCH_BEARING = 0.5;
+const PASSAGES_OF_A_CHUNK = 1e4;
+const PASSAGES_OF_A_FILE = 1e9;
 
-/** Every passage of the best pages' best chunks, the most telling first. */
-export function candidatesFor(reader: Reader, query: Query, hits: Hit[]): Candidate[] {
-  const top = hits[0]?.score ?? 1;
+/** What each sign adds to a passage's merit. */
+const PAGE_MERIT = 9;
+const CHUNK_MERIT = 2;
+const OWN_MERIT = 3.5;
+const REPEAT_MERIT = 0.3;
+const CONTEXT_MERIT = 2.5;
+const NEAR_MERIT = 0.5;
+const AFTER_MATCH_MERIT = 0.7;
+const BEFORE_MATCH_MERIT = 0.3;
+const LEAD_MERIT = 0.4;
+const EXPECTED_MERIT = 1.2;
+const EXPECTED_COVER_MERIT = 2.5;
+const COMPLEMENT_MERIT = 1;
+const NAMED_LEAD_MERIT = 3;
+const LEAD_SENTENCES = 3;
+const LINKED_LEAD_MERIT = 0.4;
+const LENGTH_COST = 0.5;
+const USUAL_TERMS = 15;
+const NAMED_MERIT = 2;
+const LINKED_MERIT = 3;
+/** Each further line of a page is worth less, so that the subjects of a comparison share the budget. */
+const CROWDING_COST = 1.1;
+const POINTER_COST = 4;
+
+/** A claim that a judge wrote stands alone. A sentence of running text leans on those around it. */
+function isRunningText({ passage }: Fit, note: Note): boolean {
+  return passage.kind !== 'listed' && passage.kind !== 'relation' && !note.isRecord;
+}
+
+/** The share of the question that a passage covers, or that it takes over from the sentence before it. */
+function bearingOf(fits: Fit[], at: number, note: Note): number {
+  const fit = fits[at] as Fit;
+  if (fit.passage.isPointer) return fit.own;
+  return Math.max(fit.covers, isRunningText(fit, note) ? AFTER_MATCH_BEARING * (fits[at - 1]?.covers ?? 0) : 0);
+}
+
+function meritInChunk(fits: Fit[], at: number, note: Note): number {
+  const fit = fits[at] as Fit;
+  const beside = (other: Fit | undefined): number =>
+    other?.passage.heading === fit.passage.heading && isRunningText(fit, note) ? other.own : 0;
+  return (
+    OWN_MERIT * fit.own +
+    REPEAT_MERIT * fit.repeats +
+    CONTEXT_MERIT * fit.context +
+    NEAR_MERIT * fit.near +
+    AFTER_MATCH_MERIT * beside(fits[at - 1]) +
+    BEFORE_MATCH_MERIT * beside(fits[at + 1]) +
+    (fit.hasExpected ? EXPECTED_MERIT + EXPECTED_COVER_MERIT * fit.covers : 0) -
+    LENGTH_COST *
+      Math.log(
+        fit.passage.kind === 'steps' && fit.hasExpected ? USUAL_TERMS : Math.max(fit.passage.terms.length, USUAL_TERMS),
+      ) -
+    (fit.passage.isPointer ? POINTER_COST : 0)
+  );
+}
+
+function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): Candidate[] {
   const candidates: Candidate[] = [];
-  for (const hit of hits) {
-    const titleTerms = new Set([hit.page.title, ...(hit.page.aliases ?? [])].flatMap(termsOf));
-    const pageWeight = (hit.score / top) ** PAGE_EXPONENT;
-    const bestChunk = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0)) || 1;
-    for (const [placeIndex, { file, chunks }] of hit.places.entries()) {
-      const note = reader.knowledge.note(file.path);
-      if (!note || (note.isMarkedConfidential && !reader.audience.private)) continue;
-      const read = chunks.filter(
-        ({ chunk, score }, at) => (at < CHUNKS_OF_A_PAGE && score > 0) || (chunk === 0 && (hit.named || hit.via)),
+  const pageMerit =
+    PAGE_MERIT * Math.log(hit.score / top.score) +
+    COMPLEMENT_MERIT * fitter.share((term) => hit.holds(term) && !top.holds(term)) +
+    NAMED_MERIT * hit.named +
+    LINKED_MERIT * hit.tie;
+  const bestChunk = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0));
+  for (const { file, chunks } of hit.places) {
+    const note = reader.knowledge.note(file.path);
+    if (!note || (note.isMarkedConfidential && !reader.audience.private)) continue;
+    for (const [rank, { chunk, score }] of chunks.entries()) {
+      const share = Math.max(
+        bestChunk > 0 ? score / bestChunk : 0,
+        chunk === 0 ? hit.named || Number(bestChunk === 0) : 0,
       );
-      for (const { chunk, score } of read) {
-        const passages = passagesOf(note, chunk);
-        const own = passages.map(({ terms }) => coverage(query, (term) => terms.has(term) && !titleTerms.has(term)));
-        for (const [at, passage] of passages.entries()) {
-          const inContext = (term: string): boolean => titleTerms.has(term) || passage.headingTerms.has(term);
-          const weighted = coverage(query, (term) =>
-            passage.terms.has(term) ? 1 : inContext(term) ? CONTEXT_SHARE : 0,
-          );
-          const covers = coverage(query, (term) => passage.terms.has(term) || inContext(term));
-          const beside = NEIGHBOUR_SHARE * Math.max(own[at - 1] ?? 0, own[at + 1] ?? 0);
-          const lead = chunk === 0 && at === 0 ? LEAD_BONUS : 0;
-          const priority = pageWeight * (BASE * (score / bestChunk) + weighted + beside + lead);
-          candidates.push({ hit, note, passage, covers, priority, order: placeIndex * 1e9 + chunk * 1e4 + at });
-        }
+      const isOpening = chunk === 0 && (hit.named || hit.tie > MIN_CHUNK_SHARE);
+      if (!isOpening && (rank >= CHUNKS_OF_A_PAGE || share < MIN_CHUNK_SHARE)) continue;
+      const fits = fitter.chunk(hit.page, note, chunk);
+      for (const [at, fit] of fits.entries()) {
+        const lead =
+          chunk === 0 && !note.isRecord && at < LEAD_SENTENCES && fit.passage.block === fits[0]?.passage.block
+            ? LEAD_MERIT + LINKED_LEAD_MERIT * hit.tie + NAMED_LEAD_MERIT * hit.named ** 2
+            : 0;
+        const merit = pageMerit + CHUNK_MERIT * (share - 1) + lead + meritInChunk(fits, at, note);
+        const order = (file.area === 'raw' ? PASSAGES_OF_A_FILE : 0) + chunk * PASSAGES_OF_A_CHUNK + at;
+        // A page that was written as one text is about one thing, so any line of it may answer. A source is not.
+        const isOnSubject = isRunningText(fit, note) && !hit.page.hash && !fit.passage.isPointer;
+        const bearing = isOnSubject ? 1 : bearingOf(fits, at, note);
+        candidates.push({ hit, note, fit, merit, bearing, order });
       }
     }
   }
-  return candidates.sort((a, b) => b.priority - a.priority);
+  candidates.sort((a, b) => b.merit - a.merit);
+  for (const [rank, candidate] of candidates.entries()) candidate.merit -= CROWDING_COST * Math.log1p(rank);
+  return candidates;
 }
 
-/** Whether a passage states what a claim does, in the claim's quoted words or in others. */
-function holds(passage: Passage, claim: Claim): boolean {
-  const folded = foldQuote(passage.text);
-  const quotes = claim.quotes.map((quote) => foldQuote(quote.text));
-  if (quotes.some((quote) => folded.includes(quote) || (folded.length > 12 && quote.includes(folded)))) return true;
-  const terms = new Set(termsOf(claim.text));
-  const shared = [...terms].filter((term) => passage.terms.has(term)).length;
-  const values = new Set(quantitiesIn(passage.text).map((quantity) => quantity.value));
-  const stated = quantitiesIn(claim.text);
-  if (stated.length === 0) return shared >= terms.size * HELD_TERMS_SHARE;
-  return shared >= Math.min(terms.size, 3) && stated.some((quantity) => values.has(quantity.value));
-}
-
-/**
- * What a candidate stands for once every status is taken into account: claims, its own text, or nothing. A passage
- * that holds a claim which is no longer current gives way to that claim, so an old value never looks current.
- */
-export function substanceOf(reader: Reader, { hit, note, passage }: Candidate): Claim[] | 'text' {
-  const { knowledge } = reader;
-  if (passage.claim) return [passage.claim];
-  const cited = passage.citations.flatMap((citation) => knowledge.cited(citation, note) ?? []);
-  if (passage.kind === 'listed') return cited.slice(0, 1);
-  const isOutdated = (claim: Claim): boolean => !isInForce(knowledge.standing(claim));
-  if (passage.region === 'overview') {
-    const citations = citationsIn(note.region('overview')?.content ?? '');
-    const claims = citations.map((citation) => knowledge.cited(citation, note));
-    return claims.some((claim) => !claim || isOutdated(claim)) ? [] : 'text';
-  }
-  if (cited.some(isOutdated)) return cited;
-  if (passage.region === 'claims') return knowledge.viewpoint.asOf ? [] : 'text';
-  const record = knowledge.note(hit.page.path);
-  // Only a claim with an id or a field can be tied to another or ruled on.
-  const own = (record?.claims ?? []).filter((claim) => claim.entry.id || claim.entry.fields.length > 0);
-  const folded = foldQuote(passage.text);
-  const held = own.filter((claim) => {
-    if (passage.terms.size > 0 && !termsOfClaim(claim).some((term) => passage.terms.has(term))) return false;
-    if (foldQuote(claim.text) === folded) return true;
-    // Raw text that a later edit brought is not the old claim, however alike they are.
-    if (note.area === 'raw' && claim.editedAway !== undefined) return false;
-    return (
-      holds(passage, claim) &&
-      (knowledge.standing(claim).state !== 'current' || knowledge.standing(claim).predecessors.length > 0)
-    );
-  });
-  return held.length > 0 ? held : 'text';
-}
-
-const claimTerms = new WeakMap<Claim, string[]>();
-
-function termsOfClaim(claim: Claim): string[] {
-  if (!claimTerms.has(claim))
-    claimTerms.set(claim, termsOf([claim.text, ...claim.quotes.map((quote) => quote.text)].join(' ')));
-  return claimTerms.get(claim) as string[];
+/** Every passage of the best pages' best chunks, the most telling first. */
+export function candidatesFor(reader: Reader, fitter: Fitter, hits: Hit[]): Candidate[] {
+  const [top] = hits;
+  // Being linked must not lift a page above the one that it was reached from.
+  if (top) top.tie = Math.max(...hits.map(({ tie }) => tie));
+  return hits.flatMap((hit) => candidatesOfPage(reader, fitter, hit, top ?? hit)).sort((a, b) => b.merit - a.merit);
 }

@@ -1,7 +1,7 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Area } from '../memory/note.js';
 import { Database } from '../vault/sqlite.js';
-import { type Bucket, bucketOf, postingsIn, SegmentBuilder, termsIn } from './postings.js';
+import { BUCKET_LETTERS, type Bucket, bucketOf, ENTRY_SHIFT, postingsIn, SegmentBuilder, termsIn } from './postings.js';
 
 /** Bits of an entry that let ranking leave it out without reading its file's row. */
 export const RAW_ENTRY = 1;
@@ -118,21 +118,32 @@ export class IndexStore {
   }
 
   postings(term: string): Uint32Array[] {
-    const name = bucketOf(term);
-    let buckets = this.buckets.get(name);
-    if (!buckets) {
-      buckets = this.segments.flatMap(({ id }) => this.bucketsWhere('segment = ? AND name = ?', id, name));
-      this.buckets.set(name, buckets);
-    }
-    return buckets.map((bucket) => postingsIn(bucket, term)).filter((list) => list !== undefined);
+    return this.bucketsOf(term)
+      .map((bucket) => postingsIn(bucket, term))
+      .filter((list) => list !== undefined);
   }
 
-  /** Every term that was indexed and starts with a letter. */
-  termsStartingWith(letter: string): string[] {
+  /** How many live entries without these flags hold a term. */
+  frequency(term: string, hiddenFlags: number): number {
+    const { entries } = this;
+    let count = 0;
+    for (const list of this.postings(term)) {
+      for (let at = 0; at < list.length; at++) {
+        const slot = ((list[at] as number) >>> ENTRY_SHIFT) * 2;
+        if (entries[slot] !== 0 && ((entries[slot + 1] as number) & hiddenFlags) === 0) count++;
+      }
+    }
+    return count;
+  }
+
+  /** The indexed terms that start with some Latin letters. Some may have no live entry left. */
+  termsStartingWith(prefix: string): string[] {
     const select = 'SELECT directory FROM buckets WHERE segment = ? AND name >= ? AND name < ?';
-    return this.segments
-      .flatMap(({ id }) => this.db.all<{ directory: string }>(select, id, letter, `${letter}\uffff`))
-      .flatMap(({ directory }) => termsIn(directory));
+    const buckets =
+      prefix.length >= BUCKET_LETTERS
+        ? this.bucketsOf(prefix)
+        : this.segments.flatMap(({ id }) => this.db.all<{ directory: string }>(select, id, prefix, `${prefix}\uffff`));
+    return [...new Set(buckets.flatMap(({ directory }) => termsIn(directory, prefix)))];
   }
 
   info(id: number): FileInfo {
@@ -243,6 +254,16 @@ export class IndexStore {
     this.entries = state ? toWords(state.entries) : new Uint32Array(2);
     this.used = this.entries.length / 2;
     for (const cache of [this.buckets, this.infos, this.ids]) cache.clear();
+  }
+
+  private bucketsOf(term: string): Bucket[] {
+    const name = bucketOf(term);
+    let buckets = this.buckets.get(name);
+    if (!buckets) {
+      buckets = this.segments.flatMap(({ id }) => this.bucketsWhere('segment = ? AND name = ?', id, name));
+      this.buckets.set(name, buckets);
+    }
+    return buckets;
   }
 
   private bucketsWhere(condition: string, ...values: (string | number)[]): Bucket[] {

@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { STOP_WORDS } from './stop-words.js';
+import { STOP_WORDS } from './vocabulary.js';
 
 const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
 /** A word, kept whole across the marks inside identifiers, versions and numbers, and with those of C++ and C#. */
@@ -8,11 +8,16 @@ const SCRIPT_RUN =
   /([가-힣]+)|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+)|[^가-힣\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+/gu;
 const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 const KOREAN_VERB =
-  /(?:하|되|이|시키)(?:였|었)?(?:습니까|습니다|는가|나요|는데|지만|으며|다는|다고|다|며|고|는|던|여|어|면|기|지)$|(?:했|됐|였|었)(?:습니까|습니다|는가|나요|는데|지만|으며|을까|어요|던|다|고|나|어)$|(?:합|됩|입)니[다까]$|(?:인|한|된|일|할|될)(?:가요|까요|가|까|지|다)$|(?:이에요|예요|해요|해야|해서|이야)$/;
+  /(?:하|되|이|시키)(?:습니까|습니다|는가|나요|는데|지만|으며|다는|다고|다|며|고|는|던|여|어|면|기|지)$|(?:합|됩|입)니[다까]$|(?:인|한|된|일|할|될)(?:가요|까요|가|까|지|다)$|(?:이에요|예요|해요|해야|해서|이야|나요|는가|습니[다까]|으?려면)$/;
 const KOREAN_PARTICLE =
   /들?(?:(?:에서|에게|으로|로|와|과|에|부터|까지|보다|처럼|만|한테)(?:부터|서|써)?(?:는|은|도|의|만)?|이라는|라는|이란|은|는|이|가|을|를|의|도)$/;
 
+const FIRST_SYLLABLE = 0xac00;
+const FINALS = 28;
+const PAST_FINAL = 20;
+
 const MAX_WORD_LENGTH = 64;
+const MAX_INITIALS = 5;
 const CACHED_WORDS = 200_000;
 const analysed = new Map<string, string[]>();
 
@@ -21,15 +26,25 @@ function bigrams(run: string): string[] {
   return letters.length === 1 ? letters : letters.slice(1).map((letter, at) => letters[at] + letter);
 }
 
+/** A final ㅆ marks the past tense of any verb, so the stem ends there: 태어났으며 and 태어났나요 are 태어나. */
+function pastStem(word: string): string | undefined {
+  const at = [...word].findIndex((syllable) => (syllable.charCodeAt(0) - FIRST_SYLLABLE) % FINALS === PAST_FINAL);
+  if (at < 0) return undefined;
+  const stem = word.slice(0, at) + String.fromCharCode(word.charCodeAt(at) - PAST_FINAL);
+  return stem.replace(/(?:하여|되어|이어|시켜|하게|되게|[해돼여어아이])$/, '');
+}
+
 /** A Korean word without its verb ending or particle. */
 export function withoutEndings(word: string): string {
-  return word.replace(KOREAN_VERB, '').replace(KOREAN_PARTICLE, '');
+  if (!/^[가-힣]+$/.test(word)) return word.replace(KOREAN_PARTICLE, '');
+  return pastStem(word) ?? word.replace(KOREAN_VERB, '').replace(KOREAN_PARTICLE, '');
 }
 
 /** Pairs of syllables find a noun inside a compound however it is spaced, with no dictionary. */
 function koreanTerms(word: string, followsOtherScript: boolean): string[] {
   const bare = withoutEndings(word);
-  if (STOP_WORDS.has(word) || STOP_WORDS.has(bare) || (bare === '' && followsOtherScript)) return [];
+  if (STOP_WORDS.has(word) || STOP_WORDS.has(bare) || (bare === '' && (followsOtherScript || word.length > 2)))
+    return [];
   // In a two-syllable word the second may be a particle (차는) or part of the noun (나이), so both readings count.
   if (bare.length < 2) return word.length === 2 ? [word, ...bare] : bigrams(bare || word);
   return bigrams(bare);
@@ -91,6 +106,25 @@ export function termsOf(text: string): string[] {
   const terms: string[] = [];
   for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
   return terms;
+}
+
+/** The term under which a name is found by its initials. No word has such a term. */
+export function initialsTerm(letters: string): string {
+  return `^${letters.toLowerCase()}`;
+}
+
+/** The initials of a title, and of each name in it: SUV, and JFK for "Inauguration of John F. Kennedy". */
+export function initialsOf(title: string): string[] {
+  const names = [title.replace(/\s*\(.*/, ''), ...(title.match(/[A-Z][\w.]*(?:[ -][A-Z][\w.]*)+/g) ?? [])];
+  return names
+    .map((name) => (name.match(/[A-Za-z]+/g) ?? []).filter((word) => !STOP_WORDS.has(word)))
+    .filter((words) => words.length >= 2 && words.length <= MAX_INITIALS)
+    .map((words) => initialsTerm(words.map((word) => word[0]).join('')));
+}
+
+/** The terms of a page's title and aliases. */
+export function nameTermsOf({ title, aliases = [] }: { title: string; aliases?: string[] }): string[] {
+  return [title, ...aliases].flatMap((name) => [...termsOf(name), ...initialsOf(name)]);
 }
 
 /** The share of terms that two texts have in common, from 0 to 1. */

@@ -7,7 +7,7 @@ import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { bookkeeping, chunksOf, searchableText } from './chunks.js';
 import { IN_HEADING, IN_TITLE, type SegmentBuilder } from './postings.js';
 import type { IndexStore, StoredFile } from './store.js';
-import { termsOfWord, wordsOf } from './terms.js';
+import { nameTermsOf, termsOfWord, wordsOf } from './terms.js';
 
 /** Stands for a signature or digest that the next check must not trust. */
 const UNSETTLED = 0;
@@ -81,12 +81,13 @@ function post(builder: SegmentBuilder, text: string, entry: number, mark: number
 function addFile(store: IndexStore, { info, note }: { info: FileInfo; note?: Note }, signature: number): void {
   const chunks = note ? chunksOf(note) : [];
   const silent = note && bookkeeping(note).silent;
-  const names = [info.title, ...(info.aliases ?? [])].join(' ');
+  const names = nameTermsOf(info);
   store.add({ info, folder: folderOf(info.path), signature, chunks: chunks.length || 1 }, (builder, entry, index) => {
     if (index === 0) for (const key of keysOf(info, note)) builder.add(key.replace(/\s/g, ' '), entry, 0);
     const chunk = chunks[index];
     if (!note || !chunk) return 0;
-    let length = post(builder, names, entry, IN_TITLE);
+    for (const term of names) builder.add(term, entry, IN_TITLE);
+    let length = names.length;
     if (index === 0)
       post(
         builder,

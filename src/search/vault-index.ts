@@ -75,14 +75,16 @@ export class VaultIndex implements Library {
   }
 
   lookup(key: string): FileInfo[] {
-    const files: FileInfo[] = [];
-    for (const list of this.store.postings(key.replace(/\s/g, ' '))) {
-      for (const posting of list) {
-        const id = this.store.fileOf(posting >>> ENTRY_SHIFT);
-        if (id > 0) files.push(this.store.info(id));
-      }
-    }
-    return files;
+    return [...this.idsOf(key)].map((id) => this.store.info(id));
+  }
+
+  /** The files with a key, without reading their rows. */
+  idsOf(key: string): Set<number> {
+    const ids = new Set<number>();
+    for (const list of this.store.postings(key.replace(/\s/g, ' ')))
+      for (const posting of list) ids.add(this.store.fileOf(posting >>> ENTRY_SHIFT));
+    ids.delete(0);
+    return ids;
   }
 
   info(path: string): FileInfo | undefined {

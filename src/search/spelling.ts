@@ -1,0 +1,51 @@
+import { distance } from 'fastest-levenshtein';
+import { initialsTerm, termsOf } from './terms.js';
+import type { VaultIndex } from './vault-index.js';
+import { WORD_FAMILIES } from './vocabulary.js';
+
+const MIN_CORRECTED_LETTERS = 5;
+const MIN_ROOT_LETTERS = 4;
+const MAX_SUFFIX_LETTERS = 3;
+/** Words that agree in this many letters are kin however they end. */
+const SURE_ROOT_LETTERS = 7;
+
+let families: string[][] | undefined;
+
+/** The terms that may stand for a word although they are not its own: Europe and European, died and death, SUV. */
+export function kinOf(index: VaultIndex, term: string, word: string): string[] {
+  if (!/^[a-z]+$/.test(term)) return [];
+  families ??= WORD_FAMILIES.split(',').map(termsOf);
+  const root = term.slice(0, MIN_ROOT_LETTERS);
+  const sharesRoot = (other: string): boolean =>
+    (other.startsWith(term) || term.startsWith(other)) &&
+    /^[a-z]+$/.test(other) &&
+    (Math.abs(other.length - term.length) <= MAX_SUFFIX_LETTERS ||
+      Math.min(other.length, term.length) >= SURE_ROOT_LETTERS);
+  const kin = new Set([
+    ...(families.find((family) => family.includes(term)) ?? []),
+    ...(root.length === MIN_ROOT_LETTERS ? index.store.termsStartingWith(root).filter(sharesRoot) : []),
+    ...(/^[A-Z][A-Z.]+$/.test(word) ? [initialsTerm(word.replaceAll('.', ''))] : []),
+  ]);
+  kin.delete(term);
+  return [...kin].sort();
+}
+
+function isSlipOf(typed: string, known: string): boolean {
+  if (Math.abs(typed.length - known.length) > 1) return false;
+  const edits = distance(typed, known);
+  if (edits !== 2 || typed.length !== known.length) return edits === 1;
+  const at = [...typed].findIndex((letter, index) => letter !== known[index]);
+  return typed[at] === known[at + 1] && typed[at + 1] === known[at];
+}
+
+/** The terms that are one slip of the keyboard away. A slip may have kept the stemmer from finding the word's ending. */
+export function slipsOf(index: VaultIndex, term: string, word: string): string[] {
+  if (word.length < MIN_CORRECTED_LETTERS || !/^[A-Za-z][a-z]+$/.test(word)) return [];
+  const letter = term.charAt(0);
+  const lower = word.toLowerCase();
+  const swapped = [...lower].flatMap((first, at) =>
+    termsOf(lower.slice(0, at) + lower.charAt(at + 1) + first + lower.slice(at + 2)),
+  );
+  const known = index.memo(`terms:${letter}`, () => index.store.termsStartingWith(letter));
+  return known.filter((other) => isSlipOf(term, other) || swapped.includes(other));
+}

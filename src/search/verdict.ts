@@ -1,0 +1,45 @@
+import { coverage, type Query, totalWeight } from './query.js';
+import type { Candidate } from './select.js';
+
+/** `loose` evidence has some of the question's words, and may well not answer it. */
+export type Verdict = 'found' | 'loose' | 'absent';
+
+const JUDGED_LINES = 12;
+
+/** A logistic model of whether the wiki answers a question, fitted on questions that it does and does not. */
+const LINE_ODDS = 7.2;
+const RARE_WORD_ODDS = 1.8;
+const MOST_RARE_WORDS = 4;
+const TITLE_ODDS = 6.5;
+const NAMES_ODDS = 1.5;
+const PRIOR_ODDS = -8.1;
+/** About one answerable question in 300 falls below the first, and one in 15 below the second. */
+const ABSENT_BELOW = -2.6;
+const LOOSE_BELOW = 0.3;
+
+function oddsOfAnswer(query: Query, candidates: Candidate[]): number {
+  const slots = new Map(query.terms.map(({ term }, slot) => [term, slot]));
+  const names = query.terms.filter(({ isName }) => isName);
+  const best = (measure: (candidate: Candidate) => number): number => Math.max(...candidates.map(measure));
+  const inLine = ({ fit }: Candidate, term: string): number => fit.held[slots.get(term) as number] as number;
+  const line = best((candidate) => coverage(query, (term) => inLine(candidate, term)));
+  // Many rare words that meet in one line are no accident, however long the question.
+  const rareWords =
+    best((candidate) => query.terms.reduce((sum, { term, weight }) => sum + weight * inLine(candidate, term), 0)) /
+    query.rarest;
+  const heldNames = best(({ hit }) => totalWeight(names.filter(({ term }) => hit.holds(term))) / totalWeight(names));
+  return (
+    PRIOR_ODDS +
+    LINE_ODDS * line +
+    RARE_WORD_ODDS * Math.min(rareWords, MOST_RARE_WORDS) +
+    TITLE_ODDS * best(({ hit }) => hit.named) +
+    NAMES_ODDS * (names.length > 0 ? heldNames : 1)
+  );
+}
+
+/** Whether the best candidates answer the question. */
+export function verdictOn(query: Query, candidates: Candidate[]): Verdict {
+  if (candidates.length === 0) return 'absent';
+  const odds = oddsOfAnswer(query, candidates.slice(0, JUDGED_LINES));
+  return odds < ABSENT_BELOW ? 'absent' : odds < LOOSE_BELOW ? 'loose' : 'found';
+}

@@ -1,0 +1,45 @@
+const ENGLISH_STOPS =
+  'a about also am an and any are as at be been being both but by can could did do does for from had has have he her him his how i if in into is it its me my of on or our s she should so such t than that the their them then there these they this those to was we were what when where which while who whom whose why will with would you your';
+
+/** Korean words, after their particles are gone, that ask or join and name nothing. */
+const KOREAN_STOPS =
+  '무엇 뭐 뭔 뭐야 뭐지 뭐예요 뭔가 뭔가요 뭘까 무슨 언제 어디 어딘가 어딘가요 어디야 누구 누구야 누가 얼마 얼마야 얼마나 몇 어떤 어느 어떻게 어떠 왜 그 이 저 것 수 등 및 또는 그리고 그러나 하지만 있다 있는 있나요 있을까 있습니까 하다 한다 했다 하는 했나요 하나요 되나요 된다 되는 대한 대해 알려줘 알려주세요 인가 인가요 입니까 일까 하려면 해야';
+
+/** Words that are not indexed. */
+export const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH_STOPS} ${KOREAN_STOPS}`.split(' '));
+
+/** Words that shape a question and seldom stand in its answer. They weigh little, and are never missed. */
+export const FRAME_WORDS = `according actually again anything between called compare comparison consider current currently
+  define definition describe differ difference exactly explain get give happen kind know known latest list long many mean
+  meant much name need now please really said say show some something still summarize tell term think today type us use
+  versus vs want way wiki
+  년도 뜻 말 방법 비교 생각 설명 요약 우리 의미 이름 정리 정의 지금 차이 차이점 현재`;
+
+/** Forms of one English word that no stemmer joins. */
+export const WORD_FAMILIES = `bad worse worst, begin began begun, born birth, break broke broken, bring brought,
+  build built, buy bought, child children, choose chose chosen choice, decide decision, die died dies death dead,
+  draw drew drawn, drive drove driven, fall fell fallen, fight fought, fly flew flown flight, give gave given,
+  good better best, grow grew grown growth, high higher highest height, hold held, keep kept, large larger largest,
+  big bigger biggest, lead led, leave left, long longer longest length, lose lost loss, make made, man men,
+  marry marriage, meet met, mouse mice, old older oldest, pay paid, rise rose risen, run ran, sell sold sale, send sent,
+  sing sang sung, speak spoke spoken, spend spent, take took taken, teach taught, tall taller tallest, win won winner,
+  woman women, write wrote written writer`;
+
+/** What kind of answer a question's own words ask for. The first that matches counts. */
+export const EXPECTATIONS = {
+  steps:
+    /\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\bsteps\b|\bprocedure\b|어떻게|방법|절차|手順|方法|如何|怎[么麼]/i,
+  date: /^when\b|\bwhen (?:is|was|were|did|does|will)\b|\b(?:what|which) (?:year|date|day|month|century)|언제|몇 ?년|[년연]도|며칠|いつ|何[年月]|哪一?年|什么时候/i,
+  amount:
+    /\bhow (?:many|much|long|old|tall|big|large|far|high|fast|deep|wide|heavy|often)\b|\bpercent|얼마|몇|いく[つら]|ど[のれ]くらい|何[人個回歳%％]|多少/i,
+};
+
+export type Expectation = keyof typeof EXPECTATIONS;
+
+/** What an answer of that kind holds. */
+export const ANSWER_SIGNS: Record<Expectation, RegExp> = {
+  steps: /^\s*\d+[.)] |^\s*(?:```|~~~)/m,
+  date: /\b\d{3,4}s?\b|\d ?(?:년|월|세기|年|月|世紀)|\b(?:century|January|February|March|April|May|June|July|August|September|October|November|December|\w{3,6}day)\b/,
+  amount:
+    /(?<![[\d])\d(?!\d?[.)] )|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|hundred|thousand|million)\b/i,
+};
