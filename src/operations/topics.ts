@@ -5,7 +5,7 @@ import { KEYS } from '../memory/library.js';
 import { allClaims } from '../memory/listing.js';
 import { compareText, isConflictCopy, nameKey, tierOf } from '../memory/names.js';
 import { reviewItems } from '../memory/review.js';
-import { passes } from '../search/rank.js';
+import { passes } from '../search/filters.js';
 import { choice, count, FILTERS, flag } from './inputs.js';
 import { reading } from './operation.js';
 

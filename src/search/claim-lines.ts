@@ -19,7 +19,10 @@ export interface ClaimLines {
 const SHOWN_PREDECESSORS = 2;
 const LATER_CLOSENESS = 0.5;
 const LATER_VALUE_CLOSENESS = 0.3;
+const MATCHED_VALUE_CLOSENESS = 0.7;
 const LATER_PAGES = 6;
+
+const laterClaims = new WeakMap<Reader, Map<Claim, Claim | undefined>>();
 
 function remarks(reader: Reader, claim: Claim, underPage: string, extra: (string | undefined)[] = []): string {
   const { sources, score } = reader.knowledge.claimConfidence(claim);
@@ -39,21 +42,30 @@ function remarks(reader: Reader, claim: Claim, underPage: string, extra: (string
 
 /** The closest claim from a later source that no judge has compared with this one. */
 export function laterUncompared(reader: Reader, claim: Claim): Claim | undefined {
-  const { knowledge } = reader;
   const since = claim.note.knownSince;
   if (!since) return undefined;
+  const known = laterClaims.get(reader) ?? new Map<Claim, Claim | undefined>();
+  laterClaims.set(reader, known);
+  if (!known.has(claim)) known.set(claim, findLater(reader, claim, since));
+  return known.get(claim);
+}
+
+function findLater(reader: Reader, claim: Claim, since: string): Claim | undefined {
+  const { knowledge } = reader;
   const { claims: tied } = knowledge.cluster(claim);
-  const wasCompared = (other: Claim): boolean => {
+  const wasMatched = (other: Claim): boolean => {
     const arrivedLast = other.arrived > claim.arrived ? other : claim;
-    return tied.includes(other) || (arrivedLast.note.value('matched') ?? '') >= (arrivedLast.arrived || '~');
+    return (arrivedLast.note.value('matched') ?? '') >= (arrivedLast.arrived || '~');
   };
   const isLater = (other: Claim): boolean =>
-    datesDiffer(other.note.knownSince, since) && (other.note.knownSince as string) > since;
-  return closeClaims(reader, claim, (other) => isLater(other) && !wasCompared(other), LATER_PAGES)
-    .filter(
-      ({ claim: other, closeness }) =>
-        closeness >= (numbersDiffer(claim.text, other.text) ? LATER_VALUE_CLOSENESS : LATER_CLOSENESS),
-    )
+    datesDiffer(other.note.knownSince, since) && (other.note.knownSince as string) > since && !tied.includes(other);
+  const least = (other: Claim): number => {
+    if (!numbersDiffer(claim.text, other.text)) return wasMatched(other) ? Number.POSITIVE_INFINITY : LATER_CLOSENESS;
+    // A judge sees only a claim's few closest, so this pair may never have been before one.
+    return wasMatched(other) ? MATCHED_VALUE_CLOSENESS : LATER_VALUE_CLOSENESS;
+  };
+  return closeClaims(reader, claim, isLater, LATER_PAGES)
+    .filter(({ claim: other, closeness }) => closeness >= LATER_VALUE_CLOSENESS && closeness >= least(other))
     .find(({ claim: other }) => isInForce(knowledge.standing(other)))?.claim;
 }
 

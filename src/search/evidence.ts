@@ -57,9 +57,9 @@ export function headingLine({ hit, fit }: Candidate): string {
 }
 
 /** What stands before an item: that it no longer holds, and for a source's own words their line and date. */
-export function labelOf({ candidate: { hit, note, fit }, lines, claim }: Shown): string {
+export function labelOf({ candidate: { hit, note, fit, date }, lines, claim }: Shown): string {
   const isPast = hit.page.stale && (!claim || claim.note === note) && !lines[0]?.startsWith('was: ');
-  const place = [note.area === 'raw' ? `line ${fit.passage.line}` : '', hit.page.date].filter(Boolean).join(', ');
+  const place = [note.area === 'raw' ? `line ${fit.passage.line}` : '', date].filter(Boolean).join(', ');
   const label = (isPast ? 'was: ' : '') + (!claim && place ? `(${place}) ` : '');
   return label && (fit.passage.kind === 'steps' || fit.passage.kind === 'code') && !claim ? `${label.trim()}\n` : label;
 }

@@ -8,6 +8,8 @@ export interface Candidate {
   hit: Hit;
   note: Note;
   fit: Fit;
+  /** The date that the page gives itself, which is not the day on which it was ingested. */
+  date: string | undefined;
   /** The logarithm of the odds that it answers the question, up to a constant. */
   merit: number;
   /** How much it has to do with the question, from 0 to 1. */
@@ -85,6 +87,7 @@ function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): C
     COMPLEMENT_MERIT * fitter.share((term) => hit.holds(term) && !top.holds(term)) +
     NAMED_MERIT * hit.named +
     LINKED_MERIT * hit.tie;
+  const date = reader.knowledge.note(hit.page.path)?.date;
   const bestChunk = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0));
   for (const { file, chunks } of hit.places) {
     const note = reader.knowledge.note(file.path);
@@ -107,7 +110,7 @@ function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): C
         // A page that was written as one text is about one thing, so any line of it may answer. A source is not.
         const isOnSubject = isRunningText(fit, note) && !hit.page.hash && !fit.passage.isPointer;
         const bearing = isOnSubject ? 1 : bearingOf(fits, at, note);
-        candidates.push({ hit, note, fit, merit, bearing, order });
+        candidates.push({ hit, note, fit, date, merit, bearing, order });
       }
     }
   }
