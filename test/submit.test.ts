@@ -73,6 +73,12 @@ describe('submit', () => {
     expect(vault.snapshot()).toEqual(before);
   });
 
+  it('finds a quote that runs over the numbers of a list', async () => {
+    const { submit } = await withTask('1. Boil the water.\n2. Add the leaves.\n');
+    const claims = [{ text: 'Water is boiled first.', topics: [], quotes: ['Boil the water.\n2. Add the leaves'] }];
+    expect((await submit({ ...ANSWER, claims })).status).toBe('applied');
+  });
+
   it('refuses a reply that was cut off, and an answer whose source changed', async () => {
     const { vault, submit } = await withTask();
     await expect(submit(JSON.stringify(ANSWER).slice(0, 60))).rejects.toThrow(/cut off/);

@@ -58,8 +58,11 @@ export class TestVault {
   }
 
   /** Runs the built program in the vault. */
-  cli(args: string[], { input, env }: { input?: string; env?: Record<string, string> } = {}) {
-    const options = { cwd: this.root, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
+  cli(
+    args: string[],
+    { input, env, cwd = this.root }: { input?: string; env?: Record<string, string>; cwd?: string } = {},
+  ) {
+    const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
     const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { ...options, encoding: 'utf8' });
     return { status, stdout, stderr };
   }

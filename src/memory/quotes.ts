@@ -80,7 +80,9 @@ export class SourceText {
   /** Finds a quote. Of several occurrences it takes the first that `prefer` accepts. */
   find(quote: string, prefer: (found: FoundQuote) => boolean = () => true): FoundQuote | undefined {
     const plain = plainText(oneLine(quote));
-    const readings = [[plain], [quote], plain.split(/\[?(?:\.{3}|…)\]?/)];
+    // A judge sees the numbers of a list, which are markup here.
+    const unnumbered = plain.replace(/(?<=^|\s)\d{1,3}[.)] /g, '');
+    const readings = [[plain], [quote], [unnumbered], plain.split(/\[?(?:\.{3}|…)\]?/)];
     for (const reading of readings) {
       const parts = reading.map(foldQuote).filter(Boolean);
       if (parts.join('').length < MIN_QUOTE_LETTERS) continue;
