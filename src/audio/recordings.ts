@@ -5,8 +5,7 @@ import { compareText, fileName } from '../memory/names.js';
 import { linkTarget } from '../memory/note.js';
 import { restingReason, sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
-
-const RECORDING = /\.(?:3gp|aac|aiff?|amr|avi|caf|flac|m4[av]|mk[av]|mov|mp[34]|mpga|og[agv]|opus|wav|webm|wm[av])$/i;
+import { isRecording } from '../sources/recording-type.js';
 
 /** Below `raw/`, or below `raw/private/`. */
 export const MINUTES_FOLDER = 'meetings';
@@ -20,11 +19,6 @@ export interface RecordingStatus {
   state: 'new' | 'transcribed' | 'done';
   transcript?: string;
   minutes?: string;
-}
-
-/** Whether a file is sound or video by its name. */
-export function isRecording(name: string): boolean {
-  return RECORDING.test(name);
 }
 
 /** The files that a property names. The harness writes paths, file names and links. */

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { isRecording } from '../audio/recordings.js';
 import { explain, WikiError } from '../errors.js';
 import { ingestBuiltin } from '../judges/builtin/ingest.js';
 import type { JudgeContext } from '../judges/loop.js';
@@ -11,6 +10,7 @@ import type { FileInfo } from '../memory/library.js';
 import { slugify } from '../memory/names.js';
 import { isPrivatePath } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
+import { isRecording } from '../sources/recording-type.js';
 import { extract, sourcesToRead } from '../tasks/extract.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Draft } from '../wiki/draft.js';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { isRecording, isTranscript, recordingStates, TRANSCRIPT_FOLDER } from '../audio/recordings.js';
+import { isTranscript, recordingStates, TRANSCRIPT_FOLDER } from '../audio/recordings.js';
 import { WikiError } from '../errors.js';
 import { minutesBuiltin } from '../judges/builtin/minutes.js';
 import { type JudgeRun, judgeRunFailed, judgeRunLines, runTasks } from '../judges/loop.js';
@@ -11,6 +11,7 @@ import { isPrivatePath, type Note } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
 import { addSources, type Failure } from '../sources/intake.js';
 import { freePath, inRaw, makePrivate } from '../sources/places.js';
+import { isRecording } from '../sources/recording-type.js';
 import { acceptMinutes, listTranscripts, type Minuted, minutes } from '../tasks/minutes.js';
 import type { Draft } from '../wiki/draft.js';
 import { BUILTIN } from '../wiki/source-page.js';

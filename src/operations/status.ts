@@ -1,9 +1,9 @@
-import { isRecording, type RecordingStatus, recordingStates } from '../audio/recordings.js';
+import { type RecordingStatus, recordingStates } from '../audio/recordings.js';
 import { KEYS } from '../memory/library.js';
 import { isConflictCopy, type Tier, tierOf } from '../memory/names.js';
-
 import type { Reader } from '../search/reader.js';
 import { surveyOriginals } from '../sources/originals.js';
+import { isRecording } from '../sources/recording-type.js';
 import { readVaultText } from '../vault/files.js';
 import { REVIEW_FILE } from '../vault/vault.js';
 import { hasOpaqueName } from '../wiki/confidential.js';

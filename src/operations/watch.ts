@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isRecording, recordingStates } from '../audio/recordings.js';
+import { recordingStates } from '../audio/recordings.js';
 import { explain, WikiError } from '../errors.js';
 import { Arrivals } from '../judges/arrivals.js';
 import { interruptible } from '../judges/interrupt.js';
@@ -9,6 +9,7 @@ import { sinceLastLint } from '../lint/last-run.js';
 import { localDay } from '../memory/dates.js';
 import type { Reader } from '../search/reader.js';
 import { surveyOriginals } from '../sources/originals.js';
+import { isRecording } from '../sources/recording-type.js';
 import { makeDeviceFolder } from '../vault/device.js';
 import { Database, isBusy } from '../vault/sqlite.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';

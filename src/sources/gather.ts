@@ -1,12 +1,12 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { isRecording } from '../audio/recordings.js';
 import { WikiError } from '../errors.js';
 import { isPrivatePath } from '../memory/note.js';
 import type { Audience } from '../search/reader.js';
 import { causeOf, isHiddenName, isTextName, MAX_FOLDER_DEPTH, statOf } from '../vault/files.js';
 import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { isConvertible } from './formats.js';
+import { isRecording } from './recording-type.js';
 
 export interface Caller {
   vault: Vault;

@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isRecording } from '../audio/recordings.js';
 import { explain, WikiError } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
 import { setProperties } from '../markdown/frontmatter.js';
@@ -18,6 +17,7 @@ import { extensionOf } from './languages.js';
 import { MEGABYTE } from './limits.js';
 import { type Conversion, type Originals, surveyOriginals } from './originals.js';
 import { inRaw, makePrivate, safeName, sharedPictures } from './places.js';
+import { isRecording } from './recording-type.js';
 
 export interface IntakeContext extends Caller {
   command: Command;

@@ -89,7 +89,7 @@ export function sourcesToRead(knowledge: Knowledge, { paths, upgrade }: TaskOpti
 }
 
 function sectionTasks(reader: Reader, raw: Note, { materialTokens = SECTION_TOKENS }: TaskOptions): DueTask[] {
-  const held = new HeldSections(reader.index.vault.root, raw.hash);
+  const held = new HeldSections<Extraction>(reader.index.vault.root, raw.hash);
   const pieces = cleanedPieces(raw);
   const count = held.count ?? Math.max(1, Math.ceil(estimateTokens(pieces.join('')) / materialTokens));
   const id = `extract.${slugify(raw.slug)}.${raw.hash}`;
@@ -142,7 +142,7 @@ function apply(draft: Draft, id: string, answer: Extraction, submission: Submiss
   if (count === '1') return acceptExtraction(draft, raw, answer, submission);
 
   const [number, total] = [Number(section), Number(count)];
-  const held = new HeldSections(draft.vault.root, hash);
+  const held = new HeldSections<Extraction>(draft.vault.root, hash);
   const dropped = refuseOrDrop(checkExtraction(raw, answer).problems, submission);
   const all = Array.from({ length: total }, (_, index) => index + 1);
   if (all.some((other) => other !== number && !held.has(other, total))) {

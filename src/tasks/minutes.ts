@@ -1,6 +1,5 @@
 import { confidentialParts, listMeetings } from '../audio/recordings.js';
 import { estimateTokens } from '../markdown/tokens.js';
-import type { Extraction } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { Note } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
@@ -57,7 +56,7 @@ export function listTranscripts(knowledge: Knowledge, named?: string[]): Minuted
   return [...byHash.values()].filter(({ hash }) => wanted?.includes(hash) ?? true);
 }
 
-function heldFor(root: string, hash: string): HeldSections {
+function heldFor(root: string, hash: string): HeldSections<Minutes> {
   return new HeldSections(root, `minutes-${hash}`);
 }
 
@@ -81,7 +80,7 @@ function sectionNumbers(total: number): number[] {
 }
 
 /** Whether every section but this one is held. */
-function isComplete(held: HeldSections, total: number, number: number): boolean {
+function isComplete(held: HeldSections<Minutes>, total: number, number: number): boolean {
   return sectionNumbers(total).every((other) => other === number || held.has(other, total));
 }
 
@@ -115,13 +114,11 @@ function apply(draft: Draft, id: string, answer: Minutes, submission: Submission
   const held = heldFor(draft.vault.root, hash);
   const dropped = refuseOrDrop(checkMinutes(transcript, answer).problems, submission);
   if (!isComplete(held, total, number)) {
-    draft.afterwards.push(() => held.hold(number, total, answer as unknown as Extraction));
+    draft.afterwards.push(() => held.hold(number, total, answer));
     return { status: 'kept', dropped };
   }
   draft.afterwards.push(() => held.clear());
-  const sections = sectionNumbers(total).map((other) =>
-    other === number ? answer : (held.get(other, total) as unknown as Minutes),
-  );
+  const sections = sectionNumbers(total).map((other) => (other === number ? answer : held.get(other, total)));
   return { ...acceptMinutes(draft, subject, joined(sections), { ...submission, dropFailures: true }), dropped };
 }
 

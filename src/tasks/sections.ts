@@ -69,7 +69,7 @@ export function joinSections(answers: Extraction[]): Extraction {
 }
 
 /** The answers to sections of one long source, held in the device's folder until they can land together. */
-export class HeldSections {
+export class HeldSections<Answer> {
   private readonly folder: string;
 
   constructor(root: string, hash: string) {
@@ -86,11 +86,11 @@ export class HeldSections {
     return statOf(this.file(section, count)) !== undefined;
   }
 
-  get(section: number, count: number): Extraction {
-    return JSON.parse(readFileSync(this.file(section, count), 'utf8')) as Extraction;
+  get(section: number, count: number): Answer {
+    return JSON.parse(readFileSync(this.file(section, count), 'utf8')) as Answer;
   }
 
-  hold(section: number, count: number, answer: Extraction): void {
+  hold(section: number, count: number, answer: Answer): void {
     const file = this.file(section, count);
     mkdirSync(this.folder, { recursive: true });
     writeFileSync(`${file}.part`, JSON.stringify(answer));

@@ -1,10 +1,9 @@
-import { toJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import { expect, it, onTestFinished } from 'vitest';
 import { startLlamaServer } from '../../../test/llama-server.js';
 import { useEnvironment } from '../../../test/stand-ins.js';
 import { ask } from '../../../test/trial-task.js';
-import type { JsonSchema } from './model.js';
+import { plainSchema } from '../../tasks/schema.js';
 
 const ANSWER = v.strictObject({
   summary: v.string(),
@@ -23,7 +22,7 @@ it('gets answers in a nested schema with optional fields and enums from the real
   const server = await startLlamaServer();
   onTestFinished(() => server.close());
   useEnvironment(server.env);
-  const { answer, inputTokens, outputTokens } = await ask({ schema: toJsonSchema(ANSWER) as JsonSchema });
+  const { answer, inputTokens, outputTokens } = await ask({ schema: plainSchema(ANSWER) });
   expect(v.safeParse(ANSWER, answer).issues).toBeUndefined();
   expect(Math.min(inputTokens, outputTokens)).toBeGreaterThan(20);
 });
