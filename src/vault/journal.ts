@@ -1,5 +1,7 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { WikiError } from '../errors.js';
 import { statOf } from './files.js';
 import { Database, isCorruption, removeDatabase } from './sqlite.js';
 
@@ -10,6 +12,8 @@ export interface FileChange {
   after: Uint8Array | null;
   /** `after` is added to the end of the file, whatever that holds. Appended text is never undone. */
   append?: boolean;
+  /** The length that the file had before the text was added, by which recovery adds it only once. */
+  offset?: number;
 }
 
 /** One command in `history`, however many change sets it took. */
@@ -26,8 +30,8 @@ export interface CommandRow extends Command {
   files: number;
 }
 
-const KEPT_COMMANDS = 500;
-const KEPT_BYTES = 256 * 1024 * 1024;
+const KEPT = { commands: 500, bytes: 256 * 1024 * 1024 };
+const CHECK_BYTES = 4;
 
 const SCHEMA = `
   PRAGMA auto_vacuum = FULL;
@@ -36,51 +40,76 @@ const SCHEMA = `
     bytes INTEGER NOT NULL DEFAULT 0
   );
   CREATE TABLE IF NOT EXISTS changes (
-    seq INTEGER PRIMARY KEY, command TEXT NOT NULL, path TEXT NOT NULL, append INTEGER NOT NULL, before BLOB, after BLOB
+    seq INTEGER PRIMARY KEY, command TEXT NOT NULL, path TEXT NOT NULL, appended_at INTEGER, before BLOB, after BLOB
   );
   CREATE INDEX IF NOT EXISTS changes_by_command ON changes (command, path);
   CREATE TABLE IF NOT EXISTS unfinished (first INTEGER NOT NULL);
+  CREATE TABLE IF NOT EXISTS owed (part TEXT PRIMARY KEY);
   SELECT count(*) FROM commands, unfinished;`;
 
-/** SQLite's driver binds an empty buffer as NULL, which here means "no file", so contents carry one byte in front. */
-function pack(content: Uint8Array | null): Uint8Array | null {
-  return content && Buffer.concat([Buffer.of(0), content]);
+/**
+ * SQLite does not notice damage inside a value, so contents carry a checksum in front. It also keeps an empty file
+ * from being bound as NULL, which here means "no file".
+ */
+function pack(path: string, content: Uint8Array | null): Uint8Array | null {
+  if (!content) return null;
+  const packed = Buffer.concat([Buffer.alloc(CHECK_BYTES), content]);
+  packed.writeUInt32LE(crc32(packed.subarray(CHECK_BYTES), crc32(path)));
+  return packed;
+}
+
+function unpack(path: string, packed: Uint8Array | null): Uint8Array | null {
+  if (packed === null) return null;
+  const content = packed instanceof Uint8Array && typeof path === 'string' && packed.subarray(CHECK_BYTES);
+  if (!content || Buffer.compare(pack(path, content) as Uint8Array, packed) !== 0)
+    throw new Error('the journal is corrupt');
+  return content;
 }
 
 /** What each command changed, written before the vault is touched. It serves recovery, `history` and `undo`. */
 export class Journal {
-  private readonly db: Database;
+  private readonly file: string;
+  private db: Database;
 
   static exists(deviceFolder: string): boolean {
     return statOf(join(deviceFolder, 'journal')) !== undefined;
   }
 
-  constructor(deviceFolder: string) {
-    const file = join(deviceFolder, 'journal');
+  constructor(
+    deviceFolder: string,
+    private readonly kept = KEPT,
+  ) {
+    this.file = join(deviceFolder, 'journal');
     try {
-      this.db = new Database(file, SCHEMA);
+      this.db = new Database(this.file, SCHEMA);
     } catch (error) {
-      if (!isCorruption(error)) throw error;
-      // The vault is whole without its journal. The damaged one is kept, as it may still hold text worth having.
-      renameSync(file, `${file}.damaged`);
-      removeDatabase(file);
-      this.db = new Database(file, SCHEMA);
+      this.db = this.replacement(error);
     }
   }
 
-  begin(command: Command, changes: FileChange[]): void {
-    this.db.transaction('IMMEDIATE', () => {
+  begin(command: Command, changes: FileChange[], owed: string[] = []): void {
+    this.write(() => {
       const { id, at, label, undoes = null } = command;
       this.db.run('INSERT OR IGNORE INTO commands (id, at, label, undoes) VALUES (?, ?, ?, ?)', id, at, label, undoes);
       this.db.run('INSERT INTO unfinished SELECT coalesce(max(seq), 0) + 1 FROM changes');
       let bytes = 0;
-      for (const { path, append, before, after } of changes) {
-        const insert = 'INSERT INTO changes (command, path, append, before, after) VALUES (?, ?, ?, ?, ?)';
-        this.db.run(insert, id, path, append ? 1 : 0, pack(before), pack(after));
+      for (const { path, offset = null, before, after } of changes) {
+        const insert = 'INSERT INTO changes (command, path, appended_at, before, after) VALUES (?, ?, ?, ?, ?)';
+        this.db.run(insert, id, path, offset, pack(path, before), pack(path, after));
         bytes += (before?.length ?? 0) + (after?.length ?? 0);
       }
       this.db.run('UPDATE commands SET bytes = bytes + ? WHERE id = ?', bytes, id);
+      for (const part of owed) this.db.run('INSERT OR IGNORE INTO owed VALUES (?)', part);
     });
+  }
+
+  /** The parts of the catalogue that commands left for their end, which one that was killed never reached. */
+  owed(): string[] {
+    return this.healing(() => this.db.all<{ part: string }>('SELECT part FROM owed')).map(({ part }) => String(part));
+  }
+
+  clearOwed(): void {
+    this.write(() => this.db.run('DELETE FROM owed'));
   }
 
   /** The change set that was begun and neither finished nor abandoned. */
@@ -89,13 +118,13 @@ export class Journal {
   }
 
   finish(): void {
-    this.db.transaction('IMMEDIATE', () => {
+    this.write(() => {
       this.db.run('DELETE FROM unfinished');
       const outgrown = this.db.all<{ id: string }>(
         `SELECT id FROM (SELECT id, row_number() OVER later AS age, sum(bytes) OVER later AS total FROM commands
          WINDOW later AS (ORDER BY seq DESC)) WHERE age > ? OR (age > 1 AND total > ?)`,
-        KEPT_COMMANDS,
-        KEPT_BYTES,
+        this.kept.commands,
+        this.kept.bytes,
       );
       for (const { id } of outgrown) {
         this.db.run('DELETE FROM changes WHERE command = ?', id);
@@ -105,7 +134,7 @@ export class Journal {
   }
 
   abandon(): void {
-    this.db.transaction('IMMEDIATE', () => {
+    this.write(() => {
       this.db.run('DELETE FROM changes WHERE seq >= (SELECT min(first) FROM unfinished)');
       this.db.run('DELETE FROM commands WHERE NOT EXISTS (SELECT 1 FROM changes WHERE command = commands.id)');
       this.db.run('DELETE FROM unfinished');
@@ -114,9 +143,11 @@ export class Journal {
 
   /** The newest first. */
   commands(): CommandRow[] {
-    const rows = this.db.all<CommandRow>(
-      `SELECT id, at, label, undoes, NULL AS undoneBy,
+    const rows = this.healing(() =>
+      this.db.all<CommandRow>(
+        `SELECT id, at, label, undoes, NULL AS undoneBy,
        (SELECT count(DISTINCT path) FROM changes WHERE command = commands.id) AS files FROM commands ORDER BY seq DESC`,
+      ),
     );
     // An undo that was itself undone no longer counts.
     const undoneBy = new Map<string, string>();
@@ -126,7 +157,9 @@ export class Journal {
 
   /** In the order in which they were applied. */
   changesOf(id: string): FileChange[] {
-    return this.changesWhere('command = ?', id);
+    const changes = this.changesWhere('command = ?', id);
+    if (changes.length > 0) return changes;
+    throw new WikiError('not-found', `The record of change ${id} was damaged.`, 'The vault itself is unharmed.');
   }
 
   close(): void {
@@ -134,13 +167,38 @@ export class Journal {
   }
 
   private changesWhere(condition: string, ...values: string[]): FileChange[] {
-    return this.db
-      .all<FileChange>(`SELECT path, append, before, after FROM changes WHERE ${condition} ORDER BY seq`, ...values)
-      .map(({ path, append, before, after }) => ({
+    const select = `SELECT path, appended_at AS offset, before, after FROM changes WHERE ${condition} ORDER BY seq`;
+    return this.healing(() =>
+      this.db.all<FileChange>(select, ...values).map(({ path, offset, before, after }) => ({
         path,
-        append: Boolean(append),
-        before: before?.subarray(1) ?? null,
-        after: after?.subarray(1) ?? null,
-      }));
+        append: offset !== null,
+        offset: offset ?? undefined,
+        before: unpack(path, before),
+        after: unpack(path, after),
+      })),
+    );
+  }
+
+  private write(work: () => void): void {
+    this.healing(() => this.db.transaction('IMMEDIATE', work));
+  }
+
+  /** Damage in the middle of the file shows only when that part is read. */
+  private healing<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (isCorruption(error)) this.db.close();
+      this.db = this.replacement(error);
+      return work();
+    }
+  }
+
+  /** The vault is whole without its journal. The damaged one is kept, as it may still hold text worth having. */
+  private replacement(cause: unknown): Database {
+    if (!isCorruption(cause)) throw cause;
+    renameSync(this.file, `${this.file}.damaged`);
+    removeDatabase(this.file);
+    return new Database(this.file, SCHEMA);
   }
 }

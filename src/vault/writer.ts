@@ -1,8 +1,13 @@
 import fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { WikiError } from '../errors.js';
+import { digest } from '../markdown/fingerprint.js';
 import { causeOf, statOf } from './files.js';
 import { type Command, type FileChange, Journal } from './journal.js';
+
+const JOURNAL = { path: 'the journal' };
+const DISPLACED = '.displaced';
+const TAKING_BACK = '.back';
 
 export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
   return a && b ? Buffer.compare(a, b) === 0 : a === b;
@@ -20,73 +25,138 @@ function changedMeanwhile(path: string): WikiError {
   );
 }
 
-/** The only code that changes a vault's files. It must be used under the lock. */
+/** A file of a change set in short: its path, whether it existed, and the digest of what we put there. */
+type Step = [path: string, existed: boolean, after: string | null];
+
+function digestOf(content: Uint8Array | null): string | null {
+  return content && digest(content);
+}
+
+/**
+ * The only code that changes a vault's files. It must be used under the lock. The journal holds what is needed to
+ * finish a change set, and the scratch folder what is needed to take it back, so either may be lost.
+ */
 export class Writer {
   readonly journal: Journal;
   private readonly scratch: string;
+  private readonly stepsFile: string;
   private readonly checkedFolders = new Set<string>();
 
   constructor(
     private readonly root: string,
     deviceFolder: string,
   ) {
-    this.journal = new Journal(deviceFolder);
+    this.journal = this.naming(JOURNAL, () => new Journal(deviceFolder));
     this.scratch = join(deviceFolder, 'tmp');
+    this.stepsFile = join(this.scratch, 'steps');
   }
 
-  /** Finishes a change set that a crash cut short, leaving alone any file that changed since. Returns its paths. */
+  /**
+   * Finishes a change set that a crash cut short, or takes it back where it can no longer be whole. Either way a file
+   * that changed since is left alone. Returns the paths of the change set.
+   */
   recover(): string[] {
-    const changes = this.journal.unfinished();
-    if (changes.length === 0) return [];
-    this.clearScratch();
-    for (const [index, change] of changes.entries()) {
-      const now = bytesAt(this.target(change.path));
-      const isDue = change.append
-        ? !now?.subarray(-(change.after?.length ?? 0)).equals(change.after as Buffer)
-        : sameBytes(now, change.before);
-      if (isDue) this.naming(change, () => this.place(change, this.stage(change, index)));
-    }
-    this.journal.finish();
-    this.clearScratch();
-    return changes.map((change) => change.path);
+    return this.naming({ path: 'the rest of an interrupted change' }, () => {
+      const changes = this.journal.unfinished();
+      const steps = this.steps();
+      if (changes.length === 0 && steps.length === 0) return [];
+      if (changes.length > 0 && this.rollForward(changes)) this.finish();
+      else this.takeBack();
+      this.clearScratch();
+      return [...new Set([...changes.map(({ path }) => path), ...steps.map(([path]) => path)])];
+    });
   }
 
-  /** Applies every change or none. */
-  commit(command: Command, changes: FileChange[]): void {
+  /** Applies every change or none. `owed` is what the command leaves for later, which the journal remembers. */
+  commit(command: Command, changes: FileChange[], owed: string[] = []): void {
     // Appends go last, because they are the one step that cannot be taken back.
-    const ordered = changes.toSorted((a, b) => Number(a.append ?? false) - Number(b.append ?? false));
-    this.clearScratch();
+    const ordered = changes
+      .toSorted((a, b) => Number(a.append ?? false) - Number(b.append ?? false))
+      .map((change) => (change.append ? { ...change, offset: this.endOf(change.path, changes) } : change));
+    const steps = ordered.flatMap(({ path, before, after, append }): Step[] =>
+      append ? [] : [[path, before !== null, digestOf(after)]],
+    );
     try {
+      this.naming(JOURNAL, () => this.clearScratch());
       // A full disk or a read-only file shows here, while the vault is still untouched.
-      const staged = ordered.map((change, index) => this.naming(change, () => this.stage(change, index)));
-      this.naming({ path: 'the journal' }, () => this.journal.begin(command, ordered));
-      let placed = 0;
-      try {
-        for (const change of ordered) {
-          this.naming(change, () => this.place(change, staged[placed] as string));
-          placed++;
-        }
-      } catch (error) {
-        this.takeBack(ordered.slice(0, placed));
-        throw error;
-      }
-      this.journal.finish();
-    } finally {
-      this.clearScratch();
+      for (const [index, change] of ordered.entries()) this.naming(change, () => this.stage(change, index));
+      this.naming(JOURNAL, () => {
+        fs.writeFileSync(this.stepsFile, JSON.stringify(steps));
+        this.journal.begin(command, ordered, owed);
+      });
+    } catch (error) {
+      tidy(() => this.clearScratch());
+      throw error;
     }
+    try {
+      for (const [index, change] of ordered.entries()) this.naming(change, () => this.place(change, index));
+    } catch (error) {
+      tidy(() => this.takeBack());
+      throw error;
+    }
+    tidy(() => this.finish());
   }
 
   close(): void {
     this.journal.close();
   }
 
-  private takeBack(placed: FileChange[]): void {
+  private finish(): void {
+    fs.rmSync(this.stepsFile, { force: true });
+    this.journal.finish();
     this.clearScratch();
-    for (const [index, { path, before, after, append }] of placed.entries()) {
-      const reverse = { path, before: after, after: before };
-      if (!append && sameBytes(bytesAt(this.target(path)), after)) this.place(reverse, this.stage(reverse, index));
+  }
+
+  /** Half of a merge or a move would lose text, so this fails where a file that was still to be written has changed. */
+  private rollForward(changes: FileChange[]): boolean {
+    const isOvertaken = ({ path, before, after, append }: FileChange, index: number): boolean => {
+      const now = append ? before : bytesAt(this.target(path));
+      return statOf(this.staged(index)) !== undefined && !sameBytes(now, before) && !sameBytes(now, after);
+    };
+    if (statOf(this.stepsFile + TAKING_BACK) || changes.some(isOvertaken)) return false;
+    fs.mkdirSync(this.scratch, { recursive: true });
+    for (const [index, change] of changes.entries()) {
+      if (!change.append && !sameBytes(bytesAt(this.target(change.path)), change.before)) continue;
+      this.naming(change, () => {
+        this.stage(change, index);
+        this.place(change, index);
+      });
+    }
+    return true;
+  }
+
+  /** Puts back the files that were displaced, which needs no room on the disk. */
+  private takeBack(): void {
+    if (statOf(this.stepsFile)) fs.renameSync(this.stepsFile, this.stepsFile + TAKING_BACK);
+    for (const [index, [path, existed, after]] of [...this.steps().entries()].reverse()) {
+      const [target, displaced] = [this.target(path), this.staged(index) + DISPLACED];
+      if (digestOf(bytesAt(target)) !== after) continue;
+      // A new file that is still staged is someone else's, however alike.
+      if (!existed && !statOf(this.staged(index))) fs.rmSync(target);
+      else if (existed && statOf(displaced)) fs.renameSync(displaced, target);
     }
     this.journal.abandon();
+    this.clearScratch();
+  }
+
+  private steps(): Step[] {
+    const written = bytesAt(this.stepsFile) ?? bytesAt(this.stepsFile + TAKING_BACK);
+    try {
+      return JSON.parse(written?.toString() ?? '[]') as Step[];
+    } catch {
+      // It was cut short, so no file had been touched.
+      return [];
+    }
+  }
+
+  /** Where appended text will start, once the other changes are made. */
+  private endOf(path: string, changes: FileChange[]): number {
+    const written = changes.find((change) => change.path === path && !change.append);
+    return (written ? written.after?.length : statOf(this.target(path))?.size) ?? 0;
+  }
+
+  private staged(index: number): string {
+    return join(this.scratch, String(index));
   }
 
   private naming<Result>({ path }: { path: string }, step: () => Result): Result {
@@ -116,35 +186,33 @@ export class Writer {
     return absolute;
   }
 
-  private stage(change: FileChange, index: number): string {
-    const target = this.target(change.path);
+  private stage({ path, before, after, append }: FileChange, index: number): void {
+    const target = this.target(path);
     const stats = statOf(target);
     if (stats && (stats.mode & 0o200) === 0) throw new Error('it is read-only');
-    if (!change.append && !sameBytes(bytesAt(target), change.before)) throw changedMeanwhile(change.path);
-    const staged = join(this.scratch, String(index));
-    if (change.after && !change.append) {
-      // Only a replaced file holds text that a power cut could take; a new one is made again from its source.
-      fs.writeFileSync(staged, change.after, { flush: stats !== undefined });
-      if (stats) fs.chmodSync(staged, stats.mode);
-    }
-    return staged;
+    if (append) return;
+    if (before && !sameBytes(bytesAt(target), before)) throw changedMeanwhile(path);
+    // Only a replaced file holds text that a power cut could take; a new one is made again from its source.
+    fs.writeFileSync(this.staged(index), after ?? '', { flush: stats !== undefined && after !== null });
+    if (stats) fs.chmodSync(this.staged(index), stats.mode);
   }
 
-  private place({ path, before, after, append }: FileChange, staged: string): void {
-    const target = this.target(path);
+  /** A staged file is gone once its change is made, which tells a later writer how far this one came. */
+  private place({ path, before, after, append, offset = 0 }: FileChange, index: number): void {
+    const [target, staged] = [this.target(path), this.staged(index)];
     if (!before && after) fs.mkdirSync(dirname(target), { recursive: true });
     if (append) {
-      fs.appendFileSync(target, after as Uint8Array);
+      appendOnce(target, after as Uint8Array, offset);
       return;
     }
     // Obsidian ignores our lock. The displaced file is kept until we know that it held what we expected.
-    const displaced = `${staged}.displaced`;
+    const displaced = staged + DISPLACED;
     const stats = statOf(target);
     if (Boolean(stats) !== Boolean(before)) throw changedMeanwhile(path);
     if (stats) keepAs(target, displaced);
     if (stats && !sameBytes(bytesAt(displaced), before)) throw changedMeanwhile(path);
     if (after) fs.renameSync(staged, target);
-    else fs.rmSync(target, { force: true });
+    else for (const file of [target, staged]) fs.rmSync(file, { force: true });
     if (stats && !sameBytes(bytesAt(displaced), before)) {
       fs.renameSync(displaced, target);
       throw changedMeanwhile(path);
@@ -154,9 +222,33 @@ export class Writer {
 
 /** A hard link also sees a write that lands after it was made. Disks without them, such as exFAT, get a copy. */
 function keepAs(file: string, second: string): void {
+  if (statOf(second)) fs.rmSync(second);
   try {
     fs.linkSync(file, second);
   } catch {
     fs.copyFileSync(file, second);
+  }
+}
+
+/** Adds what a file does not hold of some text yet, from `offset` on. A failed write leaves no part of it. */
+function appendOnce(file: string, text: Uint8Array, offset: number): void {
+  const size = statOf(file)?.size ?? 0;
+  const tail = size === offset ? Buffer.of() : (bytesAt(file)?.subarray(offset) ?? Buffer.of());
+  if (tail.includes(Buffer.from(text))) return;
+  const rest = sameBytes(tail, text.subarray(0, tail.length)) ? text.subarray(tail.length) : text;
+  try {
+    fs.appendFileSync(file, rest);
+  } catch (error) {
+    tidy(() => fs.truncateSync(file, size));
+    throw error;
+  }
+}
+
+/** Runs a step whose failure must not change what is reported, since the next writer recovers from it. */
+function tidy(step: () => void): void {
+  try {
+    step();
+  } catch {
+    // The journal and the scratch folder still say what is left to do.
   }
 }

@@ -71,12 +71,15 @@ export class Command {
           const writer = new Writer(vault.root, folder);
           try {
             index.noteWritten(writer.recover());
+            const owed = this.isSelfContained ? [] : writer.journal.owed();
+            for (const part of owed) this.parts.add(part);
             const { draft, result } = index.read(() => {
               const fresh = this.newDraft();
               return { draft: fresh, result: this.complete(fresh, plan, interim) };
             }, true);
             isPlanned = true;
             this.apply(writer, draft, interim);
+            if (owed.length > 0 && !interim && !draft.isVerbatim) writer.journal.clearOwed();
             return result;
           } finally {
             writer.close();
@@ -100,14 +103,18 @@ export class Command {
     return { change: null, files, diff: files.length === all.length ? diffOf(changes) : '' };
   }
 
+  /** An undo must find the files as the command left them, and `init` changes nothing that exists. */
+  private get isSelfContained(): boolean {
+    return /^(?:undo|init)/.test(this.entry.label);
+  }
+
   private newDraft(): Draft {
     return new Draft(this.workspace.reader(this.today, { raw: true, private: false }), this.today);
   }
 
   /** Follows a plan with everything that is computed from it. */
   private complete<Result>(draft: Draft, plan: (draft: Draft) => Result, interim: boolean): Result {
-    // An undo must find the files as the command left them, and `init` changes nothing that exists.
-    if (!/^(?:undo|init)/.test(this.entry.label)) {
+    if (!this.isSelfContained) {
       withdrawConfidential(draft);
       applyTicks(draft);
     }
@@ -129,7 +136,7 @@ export class Command {
 
   private apply(writer: Writer, draft: Draft, interim: boolean): void {
     const changes = draft.changes();
-    if (changes.length > 0) writer.commit(this.entry, changes);
+    if (changes.length > 0) writer.commit(this.entry, changes, interim ? [...this.parts] : []);
     for (const { path } of changes) this.files.add(path);
     if (!interim) this.parts.clear();
     for (const step of draft.afterwards) step();
