@@ -402,7 +402,7 @@ describe('an overview', () => {
         `It takes **300 ms** on [[entity-postgres|postgres]] and Nowhere. ([[source-a#^${claim}|a]])`,
         '## Figures',
         '| Region | p95 |\n| --- | --- |\n| east | &lt;% 280 %> |',
-        `([[source-a#^${claim}|a]])`,
+        `([[source-a#^${claim}|1]])`,
         '- claim:&#58; forged &lt;script>',
       ].join('\n\n'),
     );

@@ -49,6 +49,7 @@ const QUANTITY = new RegExp(
   ].join('|'),
   'gi',
 );
+const SPOKEN_PRICE = new RegExp(`\\b(${WORD}) (?=([a-z]+ty(?:[ -](?:${WORD}))?)\\b)`, 'g');
 const PART = new RegExp(`${DIGITS}|[a-zA-Z]+|\\S`, 'g');
 
 function valueOfParts(written: string): number {
@@ -88,6 +89,11 @@ export function possibleValues(text: string): Set<number> {
   const values = new Set(quantitiesIn(text).map((quantity) => quantity.value));
   for (const digits of normal.match(new RegExp(DIGITS, 'g')) ?? []) values.add(valueOfParts(digits));
   for (const [, whole, fraction] of normal.matchAll(/(\d+),(\d\d?)(?!\d)/g)) values.add(Number(`${whole}.${fraction}`));
+  // Korean writes a date as "2020. 3.11.", and speech says "twelve fifty" for 12.50.
+  for (const [date] of normal.matchAll(/\d{2,4}\. ?\d\d?\. ?\d\d?(?!\d)/g))
+    for (const part of date.split('.')) values.add(Number(part));
+  for (const [, whole = '', cents = ''] of normal.matchAll(SPOKEN_PRICE))
+    values.add(valueOfParts(whole) + valueOfParts(cents) / 100);
   for (const word of normal.match(/[a-z]+|[가-힣]+/g) ?? []) {
     const spelled = /^(?:[일이삼사오육칠팔구]?[십백천만억조])+[일이삼사오육칠팔구]?/.exec(word)?.[0];
     if (spelled) values.add(valueOfParts(spelled)).add(valueOfParts(spelled.replace(/[일이삼사오육칠팔구]$/, '')));
@@ -106,7 +112,34 @@ export function unsupportedNumbers(text: string, evidence: string | Set<number>)
   return stated.filter((quantity) => !values.has(quantity.value)).map((quantity) => quantity.written);
 }
 
+const HEDGED = /(?:~|≈|\b(?:about|around|roughly|nearly|approximately) |약 ?)$/i;
+const HEDGE_TOLERANCE = 0.05;
+
+function isYear({ written, value }: Quantity): boolean {
+  return written.length === 4 && value >= 1500 && value <= 2200;
+}
+
+/** The numbers of a text that another does not bear out. "About 28" bears out 28.64. */
+function rivalNumbers(text: string, other: string): Quantity[] {
+  const [values, theirs] = [possibleValues(other), quantitiesIn(other)];
+  const isHedged = (holder: string, { written }: Quantity): boolean =>
+    HEDGED.test(holder.slice(0, Math.max(0, holder.indexOf(written))));
+  const isRounded = (own: Quantity): boolean =>
+    theirs.some(
+      (their) =>
+        (isHedged(text, own) || isHedged(other, their)) &&
+        !isYear(own) &&
+        Math.abs(own.value - their.value) <= own.value * HEDGE_TOLERANCE,
+    );
+  return quantitiesIn(text).filter((own) => !values.has(own.value) && !isRounded(own));
+}
+
 /** Whether each text states a number that the other lacks. One that only adds a detail does not differ. */
 export function numbersDiffer(a: string, b: string): boolean {
-  return unsupportedNumbers(a, b).length > 0 && unsupportedNumbers(b, a).length > 0;
+  const ours = rivalNumbers(a, b);
+  const theirs = ours.length > 0 ? rivalNumbers(b, a) : [];
+  // "Smith (2026)" names a source, so that year can only rival another year.
+  const statesAny = (text: string, rivals: Quantity[]): boolean =>
+    rivals.some((rival) => !isYear(rival) || !text.includes(`(${rival.written})`));
+  return (statesAny(a, ours) && statesAny(b, theirs)) || (ours.some(isYear) && theirs.some(isYear));
 }

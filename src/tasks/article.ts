@@ -35,7 +35,7 @@ const MARK = new RegExp(
 );
 /** A short line, such as one that introduces a list, may go without a citation. */
 const UNCITED_LENGTH = 240;
-const LABEL_LENGTH = 28;
+const LABEL_LENGTH = 40;
 /** Code in any other language could be run by an Obsidian plugin, so it is shown as plain text. */
 const INERT_LANGUAGE =
   /^(?:[cm]?[jt]sx?|javascript|typescript|json|ya?ml|toml|xml|html|css|sql|sh|bash|zsh|shell|console|py|python|go|rust|java|kotlin|swift|ruby|c|cpp|diff|ini)$/i;
@@ -159,21 +159,15 @@ class ArticleWriter {
       if (!claim) this.problems.push(`[^${id}] is not the id of one of its claims`);
       return claim ?? [];
     });
-    this.cited.push(...claims);
-    // A source's title stands once; its further claims are numbered behind it.
-    const counts = new Map<Note, number>();
-    const links = claims
-      .toSorted(
-        (a, b) => claims.findIndex(({ note }) => note === a.note) - claims.findIndex(({ note }) => note === b.note),
-      )
-      .map((claim) => {
-        counts.set(claim.note, (counts.get(claim.note) ?? 0) + 1);
-        const nth = counts.get(claim.note) as number;
-        return wikilink(
-          claimTarget(this.knowledge, claim),
-          nth === 1 ? shorten(claim.note.title, LABEL_LENGTH) : String(nth),
-        );
-      });
+    // A source is named where it is first cited. After that a number keeps the prose readable.
+    const links = claims.map((claim) => {
+      const isNamed = this.cited.some((earlier) => earlier.note === claim.note);
+      this.cited.push(claim);
+      const label = isNamed
+        ? String([...new Set(this.cited)].indexOf(claim) + 1)
+        : shorten(claim.note.title.replace(/(?<=.)(?: \(|: ).*/, ''), LABEL_LENGTH);
+      return wikilink(claimTarget(this.knowledge, claim), label);
+    });
     return links.length > 0 ? ` (${links.join(', ')})` : '';
   }
 

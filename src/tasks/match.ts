@@ -36,7 +36,7 @@ const ANSWER = v.object({
 type Answer = v.InferOutput<typeof ANSWER>;
 
 const MATERIAL_TOKENS = 60_000;
-const QUOTE_LENGTH = 200;
+const QUOTE_LENGTH = 120;
 /** A claim is in up to five pairs, each with two texts, two quotes and their keys. */
 const COPIES_OF_A_CLAIM = 20;
 const TOKENS_AROUND_A_CLAIM = 250;
