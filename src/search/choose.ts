@@ -1,7 +1,6 @@
 import { shorten } from '../markdown/inline.js';
 import { estimateTokens } from '../markdown/tokens.js';
 import type { Claim } from '../memory/claims.js';
-import { foldQuote } from '../memory/quotes.js';
 import { claimLines } from './claim-lines.js';
 import { closingFence } from './code.js';
 import { headerLines, headingLine, labelOf, quoted, type Shown } from './evidence.js';
@@ -24,10 +23,15 @@ function tokensOf(lines: string[]): number {
   return lines.reduce((sum, line) => sum + (line ? estimateTokens(`${line}\n`) : 0), 0);
 }
 
+/** Signs and decimal points tell values apart, so only case and the final mark are set aside. */
+function wordingOf(text: string): string {
+  return text.toLowerCase().replace(/[.。!]$/, '');
+}
+
 /** Equal for passages that say the same. A procedure's steps are the same in its record, its source and its page. */
 function keyOf({ kind, text }: Passage): string {
   if (kind === 'code') return text;
-  return kind === 'steps' ? text.replace(/^[a-z]+: .*$|\s/gm, '') : foldQuote(text);
+  return kind === 'steps' ? text.replace(/^[a-z]+: .*$|\s/gm, '') : wordingOf(text);
 }
 
 /** Fills a budget with the most telling candidates, each statement once. */
@@ -52,12 +56,12 @@ class Chooser {
     const substance = substanceOf(this.reader, hit.page, note, fit.passage);
     if (substance === 'text') this.offer({ candidate, lines: fit.passage.text.split('\n') }, [key]);
     for (const claim of substance === 'text' ? [] : substance) {
-      const view = this.said.has(foldQuote(claim.text)) ? undefined : claimLines(this.reader, claim, hit.page.path);
+      const view = this.said.has(wordingOf(claim.text)) ? undefined : claimLines(this.reader, claim, hit.page.path);
       if (view?.later) this.leadWith(view.later, candidate);
       if (view)
         this.offer(
           { candidate, lines: view.lines, claim: view.claim },
-          view.covered.map(({ text }) => foldQuote(text)),
+          view.covered.map(({ text }) => wordingOf(text)),
         );
     }
   }

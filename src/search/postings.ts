@@ -44,63 +44,10 @@ export function termsIn(directory: string, prefix: string): string[] {
   return terms;
 }
 
-/** Gathers postings in memory until they are stored as one segment. */
-export class SegmentBuilder {
-  private readonly lists = new Map<string, number[]>();
-  size = 0;
-
-  /** `mark` is `IN_TITLE`, `IN_HEADING`, or 0 for an occurrence in the body. */
-  add(term: string, entry: number, mark: number): void {
-    const list = this.listOf(term);
-    const last = list.length - 1;
-    const posting = last < 0 ? 0 : (list[last] as number);
-    if (posting >>> ENTRY_SHIFT !== entry) {
-      list.push((entry << ENTRY_SHIFT) | (mark || 1));
-      this.size++;
-    } else if (mark) list[last] = posting | mark;
-    else if ((posting & COUNT_MASK) < COUNT_MASK) list[last] = posting + 1;
-  }
-
-  /** Takes over the postings of a stored bucket whose entries are still alive. */
-  absorb(bucket: Bucket, isAlive: (entry: number) => boolean): void {
-    for (const line of bucket.directory.split('\n').slice(1, -1)) {
-      const [term = '', range = ''] = line.split('\t');
-      for (const posting of slice(bucket, range)) {
-        if (!isAlive(posting >>> ENTRY_SHIFT)) continue;
-        this.listOf(term).push(posting);
-        this.size++;
-      }
-    }
-  }
-
-  *buckets(): Generator<[string, Bucket]> {
-    const members = new Map<string, string[]>();
-    for (const term of this.lists.keys()) {
-      const name = bucketOf(term);
-      const terms = members.get(name);
-      if (terms) terms.push(term);
-      else members.set(name, [term]);
-    }
-    for (const [name, terms] of members) {
-      const data = new Uint32Array(terms.reduce((sum, term) => sum + this.listOf(term).length, 0));
-      let directory = '\n';
-      let start = 0;
-      for (const term of terms) {
-        const list = this.listOf(term);
-        data.set(list, start);
-        directory += `${term}\t${start} ${list.length}\n`;
-        start += list.length;
-      }
-      yield [name, { directory, data }];
-    }
-  }
-
-  private listOf(term: string): number[] {
-    let list = this.lists.get(term);
-    if (!list) {
-      list = [];
-      this.lists.set(term, list);
-    }
-    return list;
+/** Calls back with each term of a bucket. */
+export function forEachTerm(bucket: Bucket, visit: (term: string, postings: Uint32Array) => void): void {
+  for (const line of bucket.directory.split('\n').slice(1, -1)) {
+    const [term = '', range = ''] = line.split('\t');
+    visit(term, slice(bucket, range));
   }
 }

@@ -1,7 +1,8 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Area } from '../memory/note.js';
 import { Database } from '../vault/sqlite.js';
-import { BUCKET_LETTERS, type Bucket, bucketOf, ENTRY_SHIFT, postingsIn, SegmentBuilder, termsIn } from './postings.js';
+import { BUCKET_LETTERS, type Bucket, bucketOf, ENTRY_SHIFT, postingsIn, termsIn } from './postings.js';
+import { SegmentBuilder } from './segment-builder.js';
 
 /** Bits of an entry that let ranking leave it out without reading its file's row. */
 export const RAW_ENTRY = 1;

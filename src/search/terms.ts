@@ -80,7 +80,8 @@ function alphabeticTerms(run: string): string[] {
   return [...new Set([...stemOf(whole), ...parts.filter((part) => part.length > 1).flatMap(stemOf)])];
 }
 
-function analyse(word: string): string[] {
+/** The terms under which one word is indexed. A stop word has none. */
+export function analyse(word: string): string[] {
   if (/^[A-Za-z][a-z]{0,40}$/.test(word)) return stemOf(word);
   return [...word.normalize('NFKC').matchAll(SCRIPT_RUN)].flatMap(({ 0: run, 1: hangul, 2: han, index }) =>
     hangul ? koreanTerms(hangul, index > 0) : han ? hanTerms(han) : alphabeticTerms(run),
@@ -91,7 +92,7 @@ export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** The terms under which one word is indexed. A stop word has none. */
+/** `analyse`, remembered. */
 export function termsOfWord(word: string): string[] {
   let terms = analysed.get(word);
   if (!terms) {

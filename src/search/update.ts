@@ -5,9 +5,9 @@ import { Note } from '../memory/note.js';
 import { causeOf, childPath, type Folder, isTextName, readText, statOf, walk } from '../vault/files.js';
 import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { bookkeeping, chunksOf, searchableText } from './chunks.js';
-import { IN_HEADING, IN_TITLE, type SegmentBuilder } from './postings.js';
+import { IN_HEADING, IN_TITLE } from './postings.js';
 import type { IndexStore, StoredFile } from './store.js';
-import { nameTermsOf, termsOfWord, wordsOf } from './terms.js';
+import { nameTermsOf } from './terms.js';
 
 /** Stands for a signature or digest that the next check must not trust. */
 const UNSETTLED = 0;
@@ -67,17 +67,6 @@ function inspect(vault: Vault, path: string, stats: Stats): { info: FileInfo; no
   }
 }
 
-function post(builder: SegmentBuilder, text: string, entry: number, mark: number): number {
-  let count = 0;
-  for (const word of wordsOf(text)) {
-    for (const term of termsOfWord(word)) {
-      builder.add(term, entry, mark);
-      count++;
-    }
-  }
-  return count;
-}
-
 function addFile(store: IndexStore, { info, note }: { info: FileInfo; note?: Note }, signature: number): void {
   const chunks = note ? chunksOf(note) : [];
   const silent = note && bookkeeping(note).silent;
@@ -88,17 +77,12 @@ function addFile(store: IndexStore, { info, note }: { info: FileInfo; note?: Not
     if (!note || !chunk) return 0;
     for (const term of names) builder.add(term, entry, IN_TITLE);
     let length = names.length;
-    if (index === 0)
-      post(
-        builder,
-        [info.slug.replace(/^(?:source|concept|entity|fact)-/, ''), ...(info.tags ?? [])].join(' '),
-        entry,
-        IN_HEADING,
-      );
-    for (const heading of chunk.headings) post(builder, searchableText(note, heading), entry, IN_HEADING);
+    const labels = index === 0 ? [info.slug.replace(/^(?:source|concept|entity|fact)-/, ''), ...(info.tags ?? [])] : [];
+    const headings = chunk.headings.map((heading) => searchableText(note, heading));
+    builder.addText([...labels, ...headings].join(' '), entry, IN_HEADING);
     for (const block of chunk.blocks) {
       if (!silent?.has(block))
-        length += post(builder, searchableText(note, block), entry, block.kind === 'heading' ? IN_HEADING : 0);
+        length += builder.addText(searchableText(note, block), entry, block.kind === 'heading' ? IN_HEADING : 0);
     }
     return length;
   });

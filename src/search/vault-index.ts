@@ -18,7 +18,9 @@ const FREE_CHECK_MS = 2;
 const CHEAP_CHECK_MS = 15;
 /** How often a watcher is audited by a full check, which runs after an answer and not before it. */
 const AUDIT_MS = 20_000;
-const CACHED_CHARACTERS = 8_000_000;
+/** Parsed files are kept up to this many characters. What is derived from a file counts as some thousands more. */
+const CACHED_CHARACTERS = 10_000_000;
+const DERIVED_CHARACTERS = 8000;
 
 /** The vault as a library: a persistent index that is brought in step with the disk before each use. */
 export class VaultIndex implements Library {
@@ -100,12 +102,11 @@ export class VaultIndex implements Library {
   note(path: string): Note | undefined {
     const stats = statOf(`${this.vault.root}/${path}`);
     const cached = this.notes.get(path);
-    if (cached?.signature === signatureOf(stats)) return cached.note;
+    if (cached?.signature === signatureOf(stats)) return this.keep(cached.note, cached.signature);
     if (!stats || this.info(path)?.foreign) return undefined;
     try {
       const note = readNote(this.vault, path, stats);
-      if (isSettled(stats)) this.keep(note, signatureOf(stats));
-      return note;
+      return isSettled(stats) ? this.keep(note, signatureOf(stats)) : note;
     } catch {
       return undefined;
     }
@@ -117,13 +118,22 @@ export class VaultIndex implements Library {
     this.store.db.close();
   }
 
-  private keep(note: Note, signature: number): void {
-    this.cachedCharacters += note.text.length;
-    if (this.cachedCharacters > CACHED_CHARACTERS) {
-      this.notes.clear();
-      this.cachedCharacters = note.text.length;
-    }
+  /** A map keeps the order of insertion, so the files that were used longest ago come first and go first. */
+  private keep(note: Note, signature: number): Note {
+    this.forget(note.path);
     this.notes.set(note.path, { note, signature });
+    this.cachedCharacters += note.text.length + DERIVED_CHARACTERS;
+    for (const path of this.notes.keys()) {
+      if (this.cachedCharacters <= CACHED_CHARACTERS || path === note.path) break;
+      this.forget(path);
+    }
+    return note;
+  }
+
+  private forget(path: string): void {
+    const cached = this.notes.get(path);
+    if (cached) this.cachedCharacters -= cached.note.text.length + DERIVED_CHARACTERS;
+    this.notes.delete(path);
   }
 
   private refresh(exact: boolean): void {
