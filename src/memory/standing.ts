@@ -1,6 +1,7 @@
 import type { Claim, TieKind } from './claims.js';
 import { datesDiffer, latest } from './dates.js';
 import { compareText } from './names.js';
+import { quantitiesIn } from './numbers.js';
 
 export type ClaimState = 'current' | 'disputed' | 'replaced' | 'closed' | 'retracted';
 
@@ -217,4 +218,11 @@ export function standingsOf(
   isDone: (claim: Claim) => boolean,
 ): Map<Claim, Standing> {
   return new Tribunal(claims, edges, presence, isDone).rule();
+}
+
+/** Of claims that say the same, the one that gives the most figures, and of those the latest. */
+export function fullest(claims: Claim[]): Claim | undefined {
+  if (claims.length < 2) return claims[0];
+  const figures = new Map(claims.map((claim) => [claim, quantitiesIn(claim.text).length]));
+  return claims.toSorted((a, b) => (figures.get(b) ?? 0) - (figures.get(a) ?? 0) || newestFirst(a, b))[0];
 }

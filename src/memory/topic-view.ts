@@ -9,7 +9,7 @@ import { quantitiesIn } from './numbers.js';
 import { foldQuote } from './quotes.js';
 import { relationsOf, type TopicRecord, topicsOf } from './record.js';
 import { renderRunbook, versionsOf } from './runbook.js';
-import { isInForce, newestFirst, type Standing } from './standing.js';
+import { fullest, isInForce, newestFirst, type Standing } from './standing.js';
 import { type Language, WORDS, type Word } from './words.js';
 
 /** What the source pages say of one topic. */
@@ -92,7 +92,11 @@ class TopicRenderer {
       (claim.note === this.definitions[0]?.note ? 0.05 : 0) +
       knowledge.claimConfidence(claim).sources * 0.2;
     this.listed = [...groups]
-      .map(([standing, claim]) => ({ claim, standing, weight: weight(claim) }))
+      .map(([standing, claim]) => ({
+        claim: fullest(standing.group.filter((member) => member.entry.id)) ?? claim,
+        standing,
+        weight: weight(claim),
+      }))
       .filter(({ claim, standing }) => claim.note !== page || standing.state !== 'current')
       .sort((a, b) => b.weight - a.weight || newestFirst(a.claim, b.claim));
   }

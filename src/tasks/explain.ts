@@ -10,6 +10,7 @@ import { onePerGroup } from '../memory/listing.js';
 import { compareText } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { listedClaimCount, needsOverview, overviewNote } from '../memory/overview.js';
+import { fullest } from '../memory/standing.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { ClaimEdits } from '../wiki/record-edit.js';
@@ -50,6 +51,7 @@ function claimsToExplain(knowledge: Knowledge, page: Note): Claim[] {
   );
   return onePerGroup(knowledge, [...shown, ...page.claims])
     .slice(0, MAX_CLAIMS)
+    .map((claim) => fullest(knowledge.standing(claim).group) ?? claim)
     .sort(
       (a, b) =>
         compareText(a.date ?? '', b.date ?? '') ||

@@ -62,7 +62,7 @@ class Checker {
     );
     if (!found)
       this.problems.push(
-        `${where}: the quote "${shorten(quote, 80)}" is not in the source. Copy one unbroken passage of a few words or more, word for word`,
+        `${where}: the quote "${shorten(oneLine(quote), 240)}" is not in the source. Copy one unbroken passage of a few words or more, word for word`,
       );
     return found;
   }

@@ -25,7 +25,7 @@ import {
   type TaskKind,
   type TaskOptions,
 } from './task.js';
-import { likelyTopics } from './topic-hints.js';
+import { likelyTopics, type TopicHint } from './topic-hints.js';
 
 const SECTION_TOKENS = 6000;
 const NAME = filledLine(200);
@@ -93,6 +93,10 @@ function sectionTasks(reader: Reader, raw: Note, { materialTokens = SECTION_TOKE
   const pieces = cleanedPieces(raw);
   const count = held.count ?? Math.max(1, Math.ceil(estimateTokens(pieces.join('')) / materialTokens));
   const id = `extract.${slugify(raw.slug)}.${raw.hash}`;
+  const namedSoFar = (): TopicHint[] =>
+    Array.from({ length: count }, (_, index) => (held.has(index + 1, count) ? held.get(index + 1, count).topics : []))
+      .flat()
+      .map(({ name }) => ({ name }));
   const tasks = splitSections(pieces, count).map((text, index) => ({
     id: count > 1 ? `${id}.${index + 1}of${count}` : id,
     subject: raw.path,
@@ -101,7 +105,7 @@ function sectionTasks(reader: Reader, raw: Note, { materialTokens = SECTION_TOKE
       title: raw.title.slice(0, 200),
       date: statedDate(raw, reader.today),
       section: count > 1 ? `${index + 1} of ${count}` : undefined,
-      topics: likelyTopics(reader, `${raw.title}\n${text}`),
+      topics: likelyTopics(reader, `${raw.title}\n${text}`, namedSoFar()),
       text,
     }),
   }));

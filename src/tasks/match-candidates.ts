@@ -1,4 +1,5 @@
 import type { Claim } from '../memory/claims.js';
+import { nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { type CloseClaim, closeClaims } from '../search/close-claims.js';
 import type { Reader } from '../search/reader.js';
@@ -8,6 +9,8 @@ const CANDIDATES = 5;
 const SEARCHED_PAGES = 30;
 const RERANKED = 40;
 const MIN_CLOSENESS = 0.05;
+/** Claims that share no topic must share much more of their wording. */
+const MIN_CLOSENESS_APART = 0.2;
 /** Beside a close candidate, one with less than this share of its closeness is noise that a judge would be paid to read. */
 const MIN_SHARE_OF_BEST = 0.2;
 /** A topic with no more claims than this has them all compared, even where they share no word. */
@@ -62,9 +65,19 @@ export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
     arrivedBefore(other, claim);
   const close = closeClaims(reader, claim, isEligible, SEARCHED_PAGES);
   const floor = Math.max(MIN_CLOSENESS, (close[0]?.closeness ?? 0) * MIN_SHARE_OF_BEST);
+  const topicsOf = ({ about, note }: Claim): string[] =>
+    about.map((ref) => knowledge.topicOf(ref, note)?.path ?? nameKey(ref.name));
+  const topics = topicsOf(claim);
+  const areFiledApart = (other: Claim): boolean =>
+    topics.length > 0 && other.about.length > 0 && !topicsOf(other).some((topic) => topics.includes(topic));
   const found = byLikeness(
     claim,
-    close.slice(0, RERANKED).filter(({ closeness }) => closeness >= floor),
+    close
+      .slice(0, RERANKED)
+      .filter(
+        ({ claim: other, closeness }) =>
+          closeness >= (areFiledApart(other) ? Math.max(floor, MIN_CLOSENESS_APART) : floor),
+      ),
   );
   if (found.length < CANDIDATES) {
     for (const ref of claim.about) {

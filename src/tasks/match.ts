@@ -9,7 +9,7 @@ import { KEYS } from '../memory/library.js';
 import { allClaims } from '../memory/listing.js';
 import { compareText } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
-import { numbersDiffer } from '../memory/numbers.js';
+import { numbersDiffer, unsupportedNumbers } from '../memory/numbers.js';
 import { connected, type Edge, newestFirst } from '../memory/standing.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
@@ -157,7 +157,7 @@ function needsReview(knowledge: Knowledge, accepted: Edge[], { kind, from, to }:
 /** The tie that a verdict stands for, or what is wrong with it. */
 function edgeOf(verdict: Exclude<(typeof VERDICTS)[number], 'unrelated'>, a: Claim, b: Claim): Edge | string {
   if (verdict === 'same' && numbersDiffer(a.text, b.text))
-    return 'the numbers differ, so they are not the same. Choose replaces, contradicts or unrelated';
+    return `the numbers differ (${unsupportedNumbers(a.text, b.text).join(', ')} against ${unsupportedNumbers(b.text, a.text).join(', ')}), so they are not the same. Choose replaces, contradicts or unrelated`;
   if (verdict !== 'completes') return { kind: verdict === 'replaces' ? 'series' : verdict, from: a, to: b };
   const open = [a, b]
     .filter((claim) => claim.kind === 'action' || claim.kind === 'question')
@@ -189,10 +189,10 @@ function apply(draft: Draft, id: string, answer: Answer, submission: Submission)
     const earlier = judged.get(pair);
     judged.set(pair, verdict);
     let edge: Edge | string | undefined;
-    if (!a || !b || b.note === page) edge = `"${shorten(pair, 60)}" is not the id of a pair in this task`;
+    if (!a || !b || b.note === page) edge = 'this task has no such pair';
     else if (earlier) edge = earlier === verdict ? undefined : 'this pair has two different verdicts';
     else if (verdict !== 'unrelated' && knowledge.isShown(b.note)) edge = edgeOf(verdict, a, b);
-    if (typeof edge === 'string') problems.push(`verdicts[${index}]: ${edge}`);
+    if (typeof edge === 'string') problems.push(`verdicts[${index}], pair ${shorten(pair, 60)}: ${edge}`);
     else if (edge) edges.push(edge);
   }
   const dropped = refuseOrDrop(problems, submission);

@@ -19,7 +19,7 @@ const EXAMINED_FILES = 300;
 const DEFINITION_LENGTH = 90;
 
 /** The existing topics that a text is likely about. Their number and size are bounded whatever the vault's. */
-export function likelyTopics(reader: Reader, text: string): TopicHint[] {
+export function likelyTopics(reader: Reader, text: string, ofEarlierSections: TopicHint[] = []): TopicHint[] {
   const { store } = reader.index;
   const counts = new Map<string, number>();
   for (const term of termsOf(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
@@ -53,7 +53,10 @@ export function likelyTopics(reader: Reader, text: string): TopicHint[] {
     else if (shares.some((share) => share >= 0.5)) near.push(hint);
   }
   let tokens = 0;
-  return [...named, ...near].slice(0, MAX_HINTS).filter((hint) => {
+  const hints = new Map(
+    [...ofEarlierSections.slice(0, MAX_HINTS / 2), ...named, ...near].map((hint) => [hint.name, hint]),
+  );
+  return [...hints.values()].slice(0, MAX_HINTS).filter((hint) => {
     tokens += estimateTokens(JSON.stringify(hint));
     return tokens <= HINT_TOKENS;
   });
