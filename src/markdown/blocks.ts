@@ -83,7 +83,10 @@ export function parseBlocks(text: string, from = 0): Block[] {
     };
     const first = text.charAt(at);
     const content = text.slice(at, end);
-    const fence = '`~$'.includes(first) ? matchAt(FENCE, text, at) : null;
+    const item = matchAt(ITEM, text, at);
+    // A list item may start with a fence, whose closing line would otherwise open one.
+    const fenceAt = at + (item?.[0].length ?? 0);
+    const fence = '`~$'.includes(text.charAt(fenceAt)) ? matchAt(FENCE, text, fenceAt) : null;
     const heading = first === '#' ? matchAt(HEADING, text, at) : null;
     const commentEnd = content.startsWith('%%') ? '%%' : content.startsWith('<!--') ? '-->' : undefined;
     const closesAt = commentEnd ? content.indexOf(commentEnd, 2) : -1;
@@ -123,7 +126,6 @@ export function parseBlocks(text: string, from = 0): Block[] {
     } else if (first === '|' || ((open?.kind === 'row' || open?.marker === '|') && content.includes('|'))) {
       block.kind = 'row';
     } else {
-      const item = matchAt(ITEM, text, at);
       const continues = (open?.kind === 'paragraph' || open?.kind === 'item') && open.quoted === block.quoted;
       if (item) {
         block.kind = 'item';
@@ -135,7 +137,7 @@ export function parseBlocks(text: string, from = 0): Block[] {
         continue;
       }
     }
-    if (block.kind === 'item') inList = true;
+    if (block.kind === 'item' || (item && closer)) inList = true;
     else if (indent === 0 && block.kind !== 'comment') inList = false;
     blocks.push(block);
     open = block;

@@ -18,8 +18,8 @@ export interface Property {
 }
 
 export interface Frontmatter {
-  /** `unclosed` is an opening `---` with properties and no closing line. */
-  state: 'none' | 'block' | 'json' | 'unclosed';
+  /** `unclosed` is an opening `---` with properties and no closing line. `odd` is a block of which no key can be read. */
+  state: 'none' | 'block' | 'json' | 'unclosed' | 'odd';
   /** By lower-case key. */
   properties: Map<string, Property>;
   /** Where the closing `---` starts. */
@@ -31,6 +31,14 @@ export type PropertyValue = string | number | boolean | string[] | undefined;
 
 const OPENING = /^\uFEFF?---[ \t]*\r?\n/;
 const KEY_LINE = /^(?:"([^"]+)"|'([^']+)'|([^\s#:"'[{-][^:]{0,200})):(?:[ \t]+|$)/;
+/** Properties that are indented, stand in braces, or lack the space after their colon. */
+const ODD_START = /^\s*(?:\{\s*["']?[\w-]+["']?:|[\w-]+:(?!\/\/))/;
+const BLOCK_SCALAR = /^[|>][+-]?\d?[+-]?(?:\s+#|$)/;
+export const WHY_UNEDITABLE: Partial<Record<Frontmatter['state'], string>> = {
+  json: 'are written as JSON',
+  unclosed: 'have no closing `---` line',
+  odd: 'are not `name: value` lines that start at the left margin',
+};
 
 export function readFrontmatter(text: string): Frontmatter {
   const start = text.charCodeAt(0) === 0xfeff ? 1 : 0;
@@ -50,7 +58,9 @@ export function readFrontmatter(text: string): Frontmatter {
   if (json) return { state: 'json', properties: json, closeAt, bodyStart };
   const properties = blockProperties(text, from, closeAt);
   // Prose between two rules is body text, and must not be stamped as if it were properties.
-  if (properties.size === 0 && /^[ \t]*[^\s#]/m.test(text.slice(from, closeAt))) return absent;
+  if (properties.size === 0 && /^[ \t]*[^\s#]/m.test(text.slice(from, closeAt))) {
+    return ODD_START.test(text.slice(from, closeAt)) ? { state: 'odd', properties, closeAt, bodyStart } : absent;
+  }
   return { state: 'block', properties, closeAt, bodyStart };
 }
 
@@ -64,7 +74,7 @@ function blockProperties(text: string, from: number, to: number): Map<string, Pr
     if (match) {
       const key = (match[1] ?? match[2] ?? match[3] ?? '').trim();
       found.push({ key, start: at, end: at + line.length, first: line.slice(match[0].length), rest: [] });
-    } else if (open && /^[\s\]-]/.test(line) && !/^\s*#/.test(line)) {
+    } else if (open && /^[\s\]-]/.test(line) && (!/^\s*#/.test(line) || BLOCK_SCALAR.test(open.first))) {
       open.rest.push(line.trim());
       open.end = at + line.length;
     }
@@ -80,18 +90,27 @@ function blockProperties(text: string, from: number, to: number): Map<string, Pr
 function readValue(first: string, rest: string[]): Pick<Property, 'values' | 'isList' | 'comment'> {
   const { value, comment } = splitComment(first);
   const result = (items: string[], isList: boolean): Pick<Property, 'values' | 'isList' | 'comment'> => ({
-    values: items.filter((item) => item !== '' && item !== 'null' && item !== '~').map(unquote),
+    values: items.filter((item) => !/^(?:|null|Null|NULL|~|""|'')$/.test(item)).map(unquote),
     isList,
     comment,
   });
-  if (/^[|>][+-]?\d?$/.test(value)) return { values: [rest.join(' ')], isList: false, comment };
+  if (BLOCK_SCALAR.test(value)) return { values: [rest.join(' ')], isList: false, comment };
   if (value === '' && rest[0]?.startsWith('-')) {
+    // A line without a dash continues the item above it, unless it is a key of that item.
+    const lines = rest.filter((line) => line.startsWith('-') || !KEY_LINE.test(line));
+    const items = lines.join('\n').split(/\n(?=-)/);
     return result(
-      rest.filter((line) => line.startsWith('-')).map((line) => splitComment(line.slice(1).trim()).value),
+      items.map((item) => splitComment(item.slice(1).replaceAll('\n', ' ').trim()).value),
       true,
     );
   }
-  const whole = rest.length > 0 ? [value, ...rest].join(' ').trim() : value;
+  const whole =
+    rest.length > 0
+      ? [value, ...rest]
+          .map((line) => (value[0] === '[' ? splitComment(line).value : line))
+          .join(' ')
+          .trim()
+      : value;
   if (/^\[\[[^[]/.test(whole)) {
     const links = whole.match(/\[\[[^[\]]*\]\]/g) ?? [];
     if (links.length > 1) return result(links, true);
@@ -115,12 +134,18 @@ function splitComment(raw: string): { value: string; comment: string } {
   return { value: raw, comment: '' };
 }
 
+/** YAML has two escapes that JSON lacks, and Python's writer uses both. */
+function asJsonEscape(written: string, byte?: string, wide?: string): string {
+  const code = byte ?? wide;
+  return code ? JSON.stringify(String.fromCodePoint(Number.parseInt(code, 16))).slice(1, -1) : written;
+}
+
 function unquote(value: string): string {
   if (value.length < 2 || value[0] !== value.at(-1)) return value;
   if (value[0] === "'") return value.slice(1, -1).replaceAll("''", "'");
   if (value[0] !== '"') return value;
   try {
-    return JSON.parse(value) as string;
+    return JSON.parse(value.replace(/\\(?:x(\w\w)|U(\w{8})|.)/g, asJsonEscape)) as string;
   } catch {
     return value.slice(1, -1);
   }
@@ -145,7 +170,10 @@ function yamlScalar(value: string, inList: boolean): string {
     !/^(?:true|false|null|yes|no|on|off|nan|0x\w+)$|\s$/i.test(value);
   if (plain && !inList) return value;
   // Escapes that every YAML reader undoes keep Templater and region markers out of the file's own text.
-  return JSON.stringify(value).replace(/<(?=[%!])/g, '\\u003c');
+  return JSON.stringify(value).replace(
+    /<(?=[%!])|[\x7f-\x9f\u2028\u2029\ufeff]/g,
+    (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }
 
 export function formatValue(value: Exclude<PropertyValue, undefined>): string {
@@ -160,14 +188,14 @@ function holds(property: Property, value: Exclude<PropertyValue, undefined>): bo
 }
 
 export function canSetProperties(frontmatter: Frontmatter): boolean {
-  return frontmatter.state === 'none' || frontmatter.state === 'block';
+  return !WHY_UNEDITABLE[frontmatter.state];
 }
 
 /** Sets properties, and removes those given as `undefined`. Only the lines of a changed key are touched. */
 export function setProperties(text: string, changes: Record<string, PropertyValue>, file = 'The file'): string {
   const frontmatter = readFrontmatter(text);
-  if (!canSetProperties(frontmatter)) {
-    const cause = frontmatter.state === 'json' ? 'are written as JSON' : 'have no closing `---` line';
+  const cause = WHY_UNEDITABLE[frontmatter.state];
+  if (cause) {
     throw new WikiError('bad-input', `${file}: the properties at line 1 ${cause}.`, 'Repair them and try again.');
   }
   const splices: Splice[] = [];
@@ -181,14 +209,20 @@ export function setProperties(text: string, changes: Record<string, PropertyValu
       splices.push({ start: property.start, end: nextLine(text, property.end), text: kept });
     } else if (!holds(property, value)) {
       const lines = text.slice(property.start, property.end).split('\n');
-      const comments = lines.slice(1).flatMap((line) => splitComment(line.trim()).comment.trim() || []);
+      const isText = BLOCK_SCALAR.test(lines[0]?.replace(KEY_LINE, '').trim() ?? '');
+      const comments = (isText ? [] : lines.slice(1)).flatMap((line) => splitComment(line.trim()).comment.trim() || []);
       const line = `${property.key}: ${formatValue(value)}${property.comment}`;
-      splices.push({ start: property.start, end: property.end, text: [line, ...comments].join('\n') });
+      // A no-break space that trails the old value would make the new one invalid.
+      const end = property.end + text.slice(property.end).search(/[\r\n]/);
+      splices.push({ start: property.start, end, text: [line, ...comments].join('\n') });
     }
   }
   if (added) {
     const { closeAt, state } = frontmatter;
     splices.push({ start: closeAt, end: closeAt, text: state === 'none' ? `---\n${added}---\n` : added });
   }
-  return applySplices(text, splices);
+  const edited = applySplices(text, splices);
+  // A key that stood twice would come back with its earlier value.
+  const removed = Object.entries(changes).filter(([, value]) => value === undefined);
+  return removed.length > 0 && edited !== text ? setProperties(edited, Object.fromEntries(removed), file) : edited;
 }

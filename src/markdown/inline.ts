@@ -1,6 +1,11 @@
 /** Spans are bounded in length so that a line full of unclosed markers is still read in linear time. */
 export const CODE_SPAN = /(?<![`\\])(`{1,8})(?!`)(.{1,2000}?)(?<!`)\1(?!`)/g;
 
+/** The text with its code spans blanked, at the same offsets. */
+export function withoutCode(text: string): string {
+  return text.includes('`') ? text.replace(CODE_SPAN, (span) => ' '.repeat(span.length)) : text;
+}
+
 const HAS_MARKUP = /[`\\[*_<&~=%]/;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', nbsp: ' ', '#58': ':', '#39': "'" };
 const HTML_TAG =

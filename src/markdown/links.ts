@@ -1,5 +1,5 @@
 import type { Block } from './blocks.js';
-import { CODE_SPAN } from './inline.js';
+import { withoutCode } from './inline.js';
 
 export interface Link {
   /** The file as written, decoded and without `.md`. Empty for a link within the page. */
@@ -17,7 +17,7 @@ export interface Link {
 }
 
 const LINK =
-  /(?<!\\)(!?)(?:\[\[((?:[^[\]\n]|\](?!\]))+)\]\]|\[([^[\]\n]*)\]\((<[^<>\n]+>|(?:[^()\s]|\([^()\s]*\))+)(?: "[^"\n]*")?\))/g;
+  /(?<!\\)(!?)(?:\[\[((?:[^[\]\n]|\](?!\]))+)\]\]|\[([^[\]\n]*)\]\((<[^<>\n]+>|(?:[^()\s]|\([^()\s]*\))+)(?: "[^"\n]*"| '[^'\n]*')?\))/g;
 
 function blank(match: string): string {
   return ' '.repeat(match.length);
@@ -35,9 +35,12 @@ function decode(destination: string): string {
 export function linksIn(text: string, offset = 0): Link[] {
   if (!text.includes('[')) return [];
   const links: Link[] = [];
-  const visible = text.replace(CODE_SPAN, blank).replace(/%%[\s\S]{0,2000}?%%|<!--[\s\S]{0,2000}?-->/g, blank);
+  const visible = withoutCode(text).replace(/%%[\s\S]{0,2000}?%%|<!--[\s\S]{0,2000}?-->/g, blank);
   for (const match of visible.matchAll(LINK)) {
-    const [whole, bang = '', inner, label = '', destination = ''] = match;
+    const [whole, bang = '', blanked, { length } = '', destination = ''] = match;
+    const written = (skip: number, count: number): string => text.slice(match.index + skip, match.index + skip + count);
+    const inner = blanked && written(bang.length + 2, blanked.length);
+    const label = written(bang.length + 1, length);
     const range = { embed: bang === '!', start: offset + match.index, end: offset + match.index + whole.length };
     if (inner !== undefined) {
       const pipe = inner.search(/\\?\|/);

@@ -15,7 +15,7 @@ export interface Region {
   content: string;
 }
 
-const MARKER = /^<!--\s*(\/?)llmwiki:([a-z-]+)(?: ([0-9a-f]+))?(.*?)-->\s*$/;
+const MARKER = /^<!--\s*(\/?)llmwiki:([a-z-]{1,40})(?: ([0-9a-f]{1,64}))?(.*?)-->\s*$/;
 
 export function findRegions(text: string, blocks: Block[]): Region[] {
   const regions: Region[] = [];

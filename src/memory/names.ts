@@ -25,6 +25,7 @@ const FOLDER_TYPES: Record<string, string> = { l1: 'working', l2: 'episodic', l3
 
 /** Sixty Hangul syllables are 180 bytes, and their decomposed form on macOS still fits a file name's 255 units. */
 const MAX_SLUG_LENGTH = 60;
+const MAX_SLUG_BYTES = 180;
 
 export function tierOf(type: string): Tier {
   return TYPE_TIERS.get(type) ?? 'L3';
@@ -60,7 +61,9 @@ export function slugOf(path: string): string {
 /** A lower-case name in any script that is safe in a link and, behind a prefix, as a file name on every system. */
 export function slugify(name: string): string {
   const words = foldName(name.replace(/(?<=\w)\+\+/g, 'pp').replace(/(?<=\w)#/g, '-sharp')).replace(/[+#]/g, ' ');
-  return [...words.trim().replace(/ +/g, '-')].slice(0, MAX_SLUG_LENGTH).join('').replace(/-$/, '') || 'untitled';
+  const letters = [...words.trim().replace(/ +/g, '-')].slice(0, MAX_SLUG_LENGTH);
+  while (new TextEncoder().encode(letters.join('')).length > MAX_SLUG_BYTES) letters.pop();
+  return letters.join('').replace(/-$/, '') || 'untitled';
 }
 
 /** The form in which topic names are compared. Korean is spaced freely, and English drops its article freely. */

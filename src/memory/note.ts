@@ -2,10 +2,11 @@ import { type Block, blockText, parseBlocks } from '../markdown/blocks.js';
 import { type Entry, readEntries } from '../markdown/entries.js';
 import { bodyHash } from '../markdown/fingerprint.js';
 import { type Frontmatter, readFrontmatter } from '../markdown/frontmatter.js';
-import { plainText } from '../markdown/inline.js';
+import { plainText, shorten } from '../markdown/inline.js';
 import { type Link, linksIn, linksInBlocks } from '../markdown/links.js';
 import { findRegions, type Region } from '../markdown/regions.js';
-import { Claim } from './claims.js';
+import { lastAtOrBefore } from '../markdown/splice.js';
+import { Claim, citationsIn } from './claims.js';
 import { findDay, readDate } from './dates.js';
 import { SOURCE_KINDS, type SourceKind } from './extraction.js';
 import { slugOf, type Tier, tierOf, typeFromPath } from './names.js';
@@ -14,6 +15,13 @@ import { NESTED_FIELDS } from './record.js';
 
 /** `page` is the page folder, `raw` the person's sources, and `other` the rest, such as the catalogue. */
 export type Area = 'page' | 'raw' | 'other';
+
+const SECRET = '(?:(?:strictly|highly)[ -])?(?:confidential|secret|private|기밀|대외비|비밀)';
+const SECRET_VALUE = new RegExp(`^[[#]*${SECRET}`, 'i');
+const SECRET_LINE = new RegExp(String.raw`^[ \t{]*["']?sensitivity["']? ?:[\s"'[-]*${SECRET}`, 'im');
+/** A title is repeated in every link, row and log entry. */
+const MAX_TITLE_LENGTH = 300;
+const SLIP_CHARACTERS = 2000;
 
 export function isPrivatePath(path: string): boolean {
   return /^raw\/private\//i.test(path);
@@ -31,6 +39,7 @@ export class Note {
   private readonly parsed: {
     blocks?: Block[];
     regions?: Region[];
+    regionStarts?: number[];
     ownBlocks?: Block[];
     entries?: Entry[];
     claims?: Claim[];
@@ -79,7 +88,9 @@ export class Note {
   }
 
   regionAt(offset: number): Region | undefined {
-    return this.regions.find((region) => region.start <= offset && offset < region.end);
+    this.parsed.regionStarts ??= this.regions.map((region) => region.start);
+    const region = this.regions[lastAtOrBefore(this.parsed.regionStarts, offset)];
+    return region && offset < region.end ? region : undefined;
   }
 
   /** The blocks outside every region. */
@@ -98,7 +109,7 @@ export class Note {
   get claims(): Claim[] {
     this.parsed.claims ??= this.entries
       .filter((entry) => (entry.key === 'claim' || (entry.key === 'was' && entry.id)) && entry.value)
-      .filter((entry) => !entry.value.includes('#^'))
+      .filter((entry) => citationsIn(entry.value).length === 0)
       .map((entry) => new Claim(this, entry));
     return this.parsed.claims;
   }
@@ -145,9 +156,10 @@ export class Note {
 
   get title(): string {
     const stated = this.list('title').join(', ');
-    if (stated) return stated.normalize('NFC');
+    if (stated) return shorten(stated, MAX_TITLE_LENGTH).normalize('NFC');
     const heading = this.blocks.slice(0, 3).find((block) => block.kind === 'heading');
-    const written = heading?.depth === 1 && plainText(blockText(this.text, heading)).normalize('NFC');
+    const line = heading?.depth === 1 ? blockText(this.text, heading).slice(0, MAX_TITLE_LENGTH * 4) : '';
+    const written = shorten(plainText(line), MAX_TITLE_LENGTH).normalize('NFC');
     return written || this.slug.replace(/\.(?:txt|markdown|text)$/i, '');
   }
 
@@ -217,17 +229,16 @@ export class Note {
   }
 
   get isRetracted(): boolean {
-    return this.area === 'page' && this.value('retracted') !== undefined && this.value('retracted') !== 'false';
+    return this.area === 'page' && !/^(?:false|no)$/i.test(this.value('retracted') ?? 'no');
   }
 
   /** By its own folder or properties. `Knowledge.isConfidential` also follows a source to its page and its copies. */
   get isMarkedConfidential(): boolean {
-    if (isPrivatePath(this.path) || this.list('sensitivity').some((value) => /^confidential$/i.test(value)))
-      return true;
+    if (isPrivatePath(this.path) || this.list('sensitivity').some((value) => SECRET_VALUE.test(value))) return true;
     // A mark must hold even where a slip, such as a blank first line or a lost `---`, broke the properties.
-    return (
-      this.frontmatter.state !== 'block' &&
-      /^\s*---[\s\S]*\nsensitivity:\s*["']?confidential/i.test(this.text.slice(0, 2000))
-    );
+    const { state, bodyStart } = this.frontmatter;
+    const head = this.text.slice(0, bodyStart + SLIP_CHARACTERS);
+    const isBlockAlone = state === 'block' && !/^\s*---/.test(head.slice(bodyStart));
+    return /^\s*---/.test(head) && SECRET_LINE.test(isBlockAlone ? head.slice(0, bodyStart) : head);
   }
 }

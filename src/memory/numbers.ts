@@ -49,8 +49,14 @@ const QUANTITY = new RegExp(
   ].join('|'),
   'gi',
 );
-const SPOKEN_PRICE = new RegExp(`\\b(${WORD}) (?=([a-z]+ty(?:[ -](?:${WORD}))?)\\b)`, 'g');
 const PART = new RegExp(`${DIGITS}|[a-zA-Z]+|\\S`, 'g');
+/** "1,5" and ".5". */
+const FRACTION = /(?<!\d)(?:(\d+),(?=\d\d?(?!\d))|(?<!\w)\.)(\d+)/g;
+/** "1 200 000" and "1.200,50". */
+const GROUPED = /(?<!\d)\d{1,3}(?:[. ']\d{3}){1,5}(?:,\d+)?(?!\d)/g;
+const BELOW_HUNDRED = `[a-z]{3,5}ty[ -](?:one|two|three|four|five|six|seven|eight|nine)|${WORD}`;
+/** "two point five", and "twelve fifty", which is a price or a year. */
+const SPOKEN_PAIR = new RegExp(`\\b(${BELOW_HUNDRED}) (?=(point )?(${BELOW_HUNDRED})\\b)`, 'g');
 
 function valueOfParts(written: string): number {
   let total = 0;
@@ -88,12 +94,17 @@ export function possibleValues(text: string): Set<number> {
   const normal = text.normalize('NFKC').toLowerCase();
   const values = new Set(quantitiesIn(text).map((quantity) => quantity.value));
   for (const digits of normal.match(new RegExp(DIGITS, 'g')) ?? []) values.add(valueOfParts(digits));
-  for (const [, whole, fraction] of normal.matchAll(/(\d+),(\d\d?)(?!\d)/g)) values.add(Number(`${whole}.${fraction}`));
-  // Korean writes a date as "2020. 3.11.", and speech says "twelve fifty" for 12.50.
+  // Korean writes a date as "2020. 3.11."
   for (const [date] of normal.matchAll(/\d{2,4}\. ?\d\d?\. ?\d\d?(?!\d)/g))
     for (const part of date.split('.')) values.add(Number(part));
-  for (const [, whole = '', cents = ''] of normal.matchAll(SPOKEN_PRICE))
-    values.add(valueOfParts(whole) + valueOfParts(cents) / 100);
+  for (const [, whole, fraction] of normal.matchAll(FRACTION)) values.add(Number(`${whole ?? 0}.${fraction}`));
+  for (const grouped of normal.match(GROUPED) ?? [])
+    values.add(Number(grouped.replace(/[. ']/g, '').replace(',', '.')));
+  for (const [, first = '', point, second = ''] of normal.matchAll(SPOKEN_PAIR)) {
+    const [whole, rest] = [valueOfParts(first), valueOfParts(second)];
+    if (point || rest >= 10) values.add(Number(`${whole}.${rest}`));
+    if (!point && rest >= 10) values.add(whole * 100 + rest);
+  }
   for (const word of normal.match(/[a-z]+|[가-힣]+/g) ?? []) {
     const spelled = /^(?:[일이삼사오육칠팔구]?[십백천만억조])+[일이삼사오육칠팔구]?/.exec(word)?.[0];
     if (spelled) values.add(valueOfParts(spelled)).add(valueOfParts(spelled.replace(/[일이삼사오육칠팔구]$/, '')));

@@ -115,12 +115,12 @@ class Checker {
   }
 
   procedures({ procedures = [] }: Extraction): CheckedAnswer['procedures'] {
+    const written = procedures.length > 0 ? oneLine(this.raw.body.replace(/\\\r?\n/g, ' ')) : '';
     return procedures.flatMap((given, index) => {
       const where = `procedures[${index}]`;
       const before = this.problems.length;
       const procedure = withInlineCommands(given);
       const quote = procedure.quote ? this.quote(where, procedure.quote) : undefined;
-      const written = oneLine(this.raw.body.replace(/\\\r?\n/g, ' '));
       for (const text of [...procedure.steps, procedure.check ?? '', procedure.rollback ?? '']) {
         for (const [, , command = ''] of text.matchAll(CODE_SPAN)) {
           if (!occursWhole(oneLine(command), written))
@@ -147,7 +147,8 @@ class Checker {
 /** `rm -rf /` is in `rm -rf /tmp/cache`, and is another command. */
 function occursWhole(command: string, text: string): boolean {
   for (let at = text.indexOf(command); at >= 0; at = text.indexOf(command, at + 1)) {
-    if (!/^(?:[\w/*-]|\.\w)/.test(text.slice(at + command.length, at + command.length + 2))) return true;
+    const after = text.slice(at + command.length, at + command.length + 2);
+    if (!/\w\w/.test(text.charAt(at - 1) + command.charAt(0)) && !/^(?:[\w/*-]|\.\w)/.test(after)) return true;
   }
   return false;
 }

@@ -1,5 +1,5 @@
 import { parseDocument } from 'yaml';
-import { formatValue, type Property, readFrontmatter } from '../../markdown/frontmatter.js';
+import { formatValue, type Property, readFrontmatter, WHY_UNEDITABLE } from '../../markdown/frontmatter.js';
 import { applySplices, nextLine, type Splice } from '../../markdown/splice.js';
 import { compareText } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
@@ -70,12 +70,13 @@ export const invalidYaml: Rule = {
   repairs: true,
   *check(survey): Iterable<Flaw> {
     for (const note of survey.pages.filter((page) => conflictsIn(page).length === 0)) {
-      if (note.frontmatter.state === 'unclosed') {
-        yield { path: note.path, line: 1, message: 'the properties have no closing `---` line' };
+      const { state } = note.frontmatter;
+      if (state === 'unclosed' || state === 'odd') {
+        yield { path: note.path, line: 1, message: `the properties ${WHY_UNEDITABLE[state]}` };
         continue;
       }
       const head = headOf(note.text);
-      if (note.frontmatter.state !== 'block' || isPlainlyValid(note, head) || PLACEHOLDER.test(head)) continue;
+      if (state !== 'block' || isPlainlyValid(note, head) || PLACEHOLDER.test(head)) continue;
       // Links without quotes have their own rule. Quoting them moves no line.
       const error = firstError(headOf(applySplices(note.text, unquotedLinks(note))));
       if (!error) continue;
