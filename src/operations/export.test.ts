@@ -89,11 +89,12 @@ test('a deck is cut into slides, and text cannot add a slide, a directive or a p
   expect(html.match(/Point number/g)).toHaveLength(30);
 });
 
-test('a question becomes a deck of its evidence', async () => {
+test('a question becomes a deck of its evidence, and a page one that names links by their titles', async () => {
   const { wiki } = await shop();
   expect((await wiki.export({ what: 'deck', subject: 'What is the budget?' })).text).toContain(
     '- The budget is 300 ms',
   );
+  expect((await wiki.export({ what: 'deck', subject: 'Cache' })).text).toContain('- used_by: Checkout API');
   await expect(wiki.export({ what: 'deck', subject: 'quasar' })).rejects.toThrow('no page and no evidence');
 });
 

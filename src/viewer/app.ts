@@ -80,6 +80,9 @@ function fromHere(access: Access): MiddlewareHandler {
       throw new WikiError('refused', 'This server does not go by that name.', 'Allow the name with --name.');
     if (!isOwnOrigin(access, req.header('origin'), host))
       throw new WikiError('refused', 'Another site may not call this server.');
+    // Through a proxy that nobody named, everyone would have the owner's rights.
+    if (!access.isShared && (req.header('forwarded') ?? req.header('x-forwarded-for')) !== undefined)
+      throw new WikiError('refused', 'This request came through a proxy.', 'Name the proxy with --name.');
     await next();
   };
 }

@@ -1,4 +1,7 @@
 import { WikiError } from '../errors.js';
+import { localDay } from '../memory/dates.js';
+
+import { claimNamed, filesNamed, notFound } from '../operations/find.js';
 import type { InputOf, ResultOf } from '../operations/open-wiki.js';
 import type { Operation } from '../operations/operation.js';
 import { type Call, runOperation } from '../operations/run.js';
@@ -79,8 +82,21 @@ export class Caller {
     // The owner's own changes include making a source confidential.
     if (name === 'undo' && !this.rights.reach.private && !this.changes.has(given.id))
       throw new WikiError('refused', 'Only a change that was made through this server can be undone here.');
+    if (operation.access === 'write' && !this.rights.reach.private) await this.refuseSecrets(given);
     const result = await runOperation(this.workspace, name, operation, given, { ...call, isRemote: true });
     if ('change' in result && result.change) this.changes.add(result.change);
     return result;
+  }
+
+  /** The operations that rule take any page or claim, and for this caller a confidential one does not exist. */
+  private refuseSecrets({ target, claim, slugs }: Record<string, unknown>): Promise<void> {
+    const names = [target, claim, slugs].flat().filter((name) => typeof name === 'string');
+    return this.workspace.read(localDay(), ({ knowledge }) => {
+      for (const name of names) {
+        const holder = claimNamed(knowledge, name)?.note;
+        if ([...filesNamed(knowledge, name, () => true), holder].some((file) => file && knowledge.isConfidential(file)))
+          throw notFound(name);
+      }
+    });
   }
 }

@@ -34,7 +34,7 @@ function ahead(state: StateInline): string {
 /** Links within the vault are read by the parser that the index uses, so both see the same ones. */
 function vaultLink(state: StateInline, silent: boolean): boolean {
   if (!'[!'.includes(state.src[state.pos] as string)) return false;
-  const [written = ''] = /^!?\[(?:\[[^\n]*?\]\]|[^[\]\n]*\]\([^\n]*)/.exec(ahead(state)) ?? [];
+  const [written = ''] = /^!?\[(?:\[[^\n]*?\]\]|[^[\]\n]*\]\((?:[^()\n]|\([^()\n]*\))*\))/.exec(ahead(state)) ?? [];
   const [link] = linksIn(written.replaceAll('`', "'"));
   if (link?.start !== 0) return false;
   if (!silent) state.push('vault_link', '', 0).meta = { link };

@@ -54,6 +54,7 @@ test('a wrong token, a foreign origin and a foreign host are refused everywhere,
     [{ origin: 'https://other.example' }, 403],
     [{ origin: 'null' }, 403],
     [{ host: 'other.example' }, 403],
+    [{ 'x-forwarded-for': '192.0.2.7' }, 403],
   ];
   for (const [headers, status] of refusals) {
     for (const path of [
@@ -160,6 +161,27 @@ test('a team that may write can undo its own changes, and not those of the owner
   for (const input of [{}, { id: owners?.id }]) expect((await send('/api/undo', input)).status).toBe(403);
   const { change } = (await send('/api/confirm', CONFIRM)).json();
   expect((await send('/api/undo', { id: change })).json().undone).toBe(change);
+});
+
+test('a team that may write cannot rule on confidential material, nor have the server fetch from its own machine', async () => {
+  const vault = await makeShop();
+  const before = vault.snapshot();
+  const [secret] = (await vault.wiki.search({ query: 'Zebracorp', private: true })).results;
+  const [claim] = (await vault.wiki.why({ target: secret?.slug ?? '', private: true })).claims;
+  const { send, port } = await serve(vault, { ...SHARED, write: true });
+  for (const target of [
+    'raw/private/deal.md',
+    secret?.slug,
+    claim?.ref,
+    claim?.id,
+    ` ${claim?.id} `,
+    `[[${claim?.id}|x]]`,
+  ])
+    expect((await send('/api/retract', { target })).status, target).toBe(404);
+  expect((await send('/api/confirm', { slugs: [secret?.path] })).status).toBe(404);
+  const { failed } = (await send('/api/ingest', { paths: [`http://127.0.0.1:${port}/`] })).json();
+  expect(failed[0].reason).toMatch(/private|public|local/);
+  expect(vault.snapshot()).toEqual(before);
 });
 
 test('the owner sees confidential material only on asking for it', async () => {

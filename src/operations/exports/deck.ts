@@ -1,8 +1,11 @@
 import { WikiError } from '../../errors.js';
 import { type Block, blockText } from '../../markdown/blocks.js';
 import { escapeParagraph, escapeText, plainText } from '../../markdown/inline.js';
+import { linksIn } from '../../markdown/links.js';
 import { splitSentences } from '../../markdown/sentences.js';
+import { applySplices } from '../../markdown/splice.js';
 import { estimateTokens } from '../../markdown/tokens.js';
+import type { Knowledge } from '../../memory/knowledge.js';
 import type { Note } from '../../memory/note.js';
 import { NESTED_FIELDS } from '../../memory/record.js';
 import type { Reader } from '../../search/reader.js';
@@ -32,9 +35,18 @@ function codePoint(note: Note, block: Block): string {
   return ['', fence, ...lines, fence, ''].join('\n');
 }
 
-function pointsOf(note: Note, block: Block): string[] {
+/** A link without a label would leave its slug on the slide. */
+function withTitles(knowledge: Knowledge, note: Note, text: string): string {
+  const splices = linksIn(text).flatMap(({ target, label, embed, start, end }) => {
+    const page = label || embed ? undefined : knowledge.resolve(target, note.path);
+    return page && !knowledge.isConfidential(page) ? { start, end, text: escapeText(page.title) } : [];
+  });
+  return applySplices(text, splices);
+}
+
+function pointsOf(knowledge: Knowledge, note: Note, block: Block): string[] {
   if (block.kind === 'code') return [codePoint(note, block)];
-  const written = blockText(note.text, block);
+  const written = withTitles(knowledge, note, blockText(note.text, block));
   const key = /^(\w+):: /.exec(written)?.[1] ?? '';
   if (block.depth > 0 && UNSHOWN_FIELDS.includes(key)) return [];
   const text = plainText(written.replace(/^claim:: |^\[![\w-]+\][+-]?| \^[\w-]+$/g, '').replace(/ ?:: /, ': '));
@@ -44,11 +56,12 @@ function pointsOf(note: Note, block: Block): string[] {
   return parts.filter(Boolean).map((part, at) => `${at === 0 ? bullet : '-'} ${escapeParagraph(part)}`);
 }
 
-function pageSections(note: Note): Section[] {
+function pageSections(knowledge: Knowledge, note: Note): Section[] {
   const sections: Section[] = [{ heading: note.title, points: [] }];
   for (const block of note.blocks) {
     if (block.kind === 'heading') sections.push({ heading: plainText(blockText(note.text, block)), points: [] });
-    else if (block.kind !== 'comment' && block.kind !== 'rule') sections.at(-1)?.points.push(...pointsOf(note, block));
+    else if (block.kind !== 'comment' && block.kind !== 'rule')
+      sections.at(-1)?.points.push(...pointsOf(knowledge, note, block));
   }
   return sections;
 }
@@ -93,7 +106,7 @@ export function deckOf(reader: Reader, subject: string): string {
   const [file] = filesNamed(reader.knowledge, subject, (page) => page.area === 'page' && reader.maySee(page));
   const note = reader.knowledge.note(file?.path);
   if (note?.isRetracted) throw new WikiError('refused', `${note.slug} was retracted.`);
-  const sections = note ? pageSections(note) : evidenceSections(reader, subject);
+  const sections = note ? pageSections(reader.knowledge, note) : evidenceSections(reader, subject);
   const slides = [`# ${escapeText(note?.title ?? subject)}\n\n${reader.today}`, ...sections.flatMap(slidesOf)];
   return `---\nmarp: true\npaginate: true\n---\n\n${slides.join('\n\n---\n\n')}\n`;
 }

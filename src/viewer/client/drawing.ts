@@ -58,7 +58,7 @@ function graphOf({ nodes, edges }: PageGraph): MultiGraph {
         ? { type: 'arrow', label: type.replaceAll('_', ' '), size: nodes.length > SMALL_GRAPH ? 1 : 3 }
         : { size: nodes.length > SMALL_GRAPH ? 0.6 : 1.5 },
     );
-  const scale = Math.min(5, Math.max(0.8, 32 / Math.sqrt(nodes.length)));
+  const scale = Math.min(5, Math.max(1.1, 32 / Math.sqrt(nodes.length)));
   graph.updateEachNodeAttributes((key, node) => ({
     ...node,
     size: scale * (1 + Math.min(6, Math.sqrt(graph.degree(key)) * 0.4)),
@@ -95,7 +95,7 @@ export function drawGraph(element: HTMLElement, data: PageGraph, open: (node: Gr
     edgeLabelSize: 12,
     labelDensity: isSmall ? SMALL_GRAPH : 1,
     labelGridCellSize: isSmall ? element.clientWidth : 120,
-    labelRenderedSizeThreshold: isSmall ? 0 : 3,
+    labelRenderedSizeThreshold: isSmall ? 0 : 2,
     minEdgeThickness: 1,
     renderEdgeLabels: true,
     hideEdgesOnMove: graph.size > MANY_EDGES,

@@ -41,7 +41,7 @@ function weekOf({ knowledge, today }: Reader): Home['week'] {
 
 function recentPages(reader: Reader): PageCard[] {
   return visiblePages(reader)
-    .filter((page) => !page.stale && ['L3', 'L4'].includes(tierOf(page.type)))
+    .filter((page) => page.lastConfirmed && !page.stale && ['L3', 'L4'].includes(tierOf(page.type)))
     .sort((a, b) => compareText(b.lastConfirmed ?? '', a.lastConfirmed ?? ''))
     .slice(0, SHOWN)
     .map((page) => pageCard(reader, page));
