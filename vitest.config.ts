@@ -9,6 +9,7 @@ const markdownAsText = {
 
 const NEEDS_PROGRAMS = '**/*.programs.test.ts';
 const NEEDS_CLIENTS = '**/*.clients.test.ts';
+const NEEDS_REGISTRY = '**/*.install.test.ts';
 
 const project = (name: string, include: string[], exclude: string[], testTimeout: number) => ({
   plugins: [markdownAsText],
@@ -25,9 +26,10 @@ const project = (name: string, include: string[], exclude: string[], testTimeout
 export default defineConfig({
   test: {
     projects: [
-      project('main', ['{src,test}/**/*.test.ts'], [NEEDS_PROGRAMS, NEEDS_CLIENTS], 120_000),
+      project('main', ['{src,test}/**/*.test.ts'], [NEEDS_PROGRAMS, NEEDS_CLIENTS, NEEDS_REGISTRY], 120_000),
       project('programs', [NEEDS_PROGRAMS], [], 600_000),
       project('clients', [NEEDS_CLIENTS], [], 600_000),
+      project('install', [NEEDS_REGISTRY], [], 600_000),
     ],
   },
 });

@@ -56,7 +56,7 @@ function paragraphs(count: number): string {
   return repeated(count, (at) => `<p>${prose(at)} <a href="https://example.org/${at}">More</a></p>`);
 }
 
-const SAMPLES: Sample[] = [
+export const SAMPLES: Sample[] = [
   { extension: 'pdf', usual: 30, unit: 'pages', make: (count) => pdf(times(count, twoColumns)) },
   {
     extension: 'docx',
