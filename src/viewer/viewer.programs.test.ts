@@ -125,6 +125,23 @@ test('one key rules and one confirms, and each can be undone', async () => {
   expect(vault.snapshot(['log.md'])).toEqual(before);
 });
 
+test('two pages that may be one stand side by side, and one key keeps them apart', async () => {
+  const vault = await makeShop();
+  const twin = 'wiki/L3-semantic/concept-backlog.md';
+  vault.write({
+    [twin]: '---\ntitle: Backlog\nmaybe_same: "[[concept-queue]]"\n---\nThe backlog holds unpaid orders.\n',
+  });
+  const page = await open(vault);
+  await visit(page, 'review');
+  const merge = page.locator('.ruling', { hasText: 'Merge the first page' });
+  expect(await merge.locator('.sides .page-link').allInnerTexts()).toEqual(['Backlog', 'Order queue']);
+  await merge.getByRole('heading').click();
+  await merge.locator('kbd', { hasText: 'N' }).waitFor();
+  await page.keyboard.press('n');
+  await merge.waitFor({ state: 'detached' });
+  expect(vault.read(twin)).not.toContain('maybe_same');
+});
+
 test('an empty wiki invites a first source, and a dropped file is ingested', async () => {
   const vault = await makeVault();
   const page = await open(vault);
