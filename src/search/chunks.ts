@@ -25,9 +25,12 @@ function cutAfter(text: string, from: number): number {
   return from + CHUNK_CHARACTERS + (end ? end.index + end[0].length : 0);
 }
 
+function isLong(block: Block): boolean {
+  return block.end - block.start > CHUNK_CHARACTERS * 2;
+}
+
 /** A transcript or a program may be one block of any length. It is ranked and read in parts. */
 function partsOf(note: Note, block: Block): Block[] {
-  const isLong = (part: Block): boolean => part.end - part.start > CHUNK_CHARACTERS * 2;
   if (!isLong(block) || (block.kind !== 'paragraph' && block.kind !== 'code')) return [block];
   if (note.entries.some((entry) => entry.block === block)) return [block];
   const parts: Block[] = [];
@@ -48,7 +51,8 @@ export function chunksOf(note: Note): Chunk[] {
   let headings: Block[] = [];
   let size = 0;
   const { fields } = bookkeeping(note);
-  for (const block of note.blocks.flatMap((whole) => partsOf(note, whole))) {
+  const blocks = note.blocks.some(isLong) ? note.blocks.flatMap((whole) => partsOf(note, whole)) : note.blocks;
+  for (const block of blocks) {
     if (block.kind === 'comment' || block.kind === 'rule') continue;
     const isFull = size > (block.kind === 'heading' ? MIN_SECTION_CHARACTERS : CHUNK_CHARACTERS);
     if (block.kind === 'heading') headings = descend(headings, block);
@@ -81,6 +85,9 @@ export function bookkeeping(note: Note): { fields: Set<Block>; silent: Set<Block
 export function searchableText(note: Note, block: Block): string {
   let text = blockText(note.text, block);
   if (block.kind === 'code') return text;
-  if (text.includes(':: ')) text = text.replace(/^\w+:: /, '').replace(/ \^[\w-]+$| \(\[\[[^[\]]*\]\][^()]*\)$/, '');
+  const field = /^\w+:: /.exec(text);
+  if (field) text = text.slice(field[0].length);
+  if (field && (text.includes('^') || text.endsWith(')')))
+    text = text.replace(/ \^[\w-]+$| \(\[\[[^[\]]*\]\][^()]*\)$/, '');
   return text.includes('[') ? text.replace(/\[\[[^[\]|]*#\^[^[\]]*\]\]|\[\[[^[\]|]*\||\]\([^()\s]*\)/g, ' ') : text;
 }

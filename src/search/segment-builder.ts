@@ -1,5 +1,6 @@
 import { type Bucket, bucketOf, COUNT_MASK, ENTRY_SHIFT, forEachTerm } from './postings.js';
-import { analyse, wordsOf } from './terms.js';
+import { analyseStretch } from './terms.js';
+import { WordTable } from './word-table.js';
 
 function withRoom(numbers: Uint32Array, length: number): Uint32Array {
   if (length <= numbers.length) return numbers;
@@ -15,8 +16,10 @@ function withRoom(numbers: Uint32Array, length: number): Uint32Array {
 export class SegmentBuilder {
   size = 0;
   private readonly ids = new Map<string, number>();
-  /** The id of a word's term, or its ids where it has none or several. */
-  private readonly words = new Map<string, number | number[]>();
+  /** For a word with one term, that term's id plus one. For another, minus its place in `runs`. */
+  private readonly words = new WordTable((word) => this.learn(word));
+  /** Runs of ids, each after its length. */
+  private readonly runs = [0];
   /** Two numbers a posting: its term's id, and itself. */
   private log: Uint32Array = new Uint32Array(0);
   /** Two numbers a term: the entry of its last posting, and where that posting stands in the log. */
@@ -30,12 +33,12 @@ export class SegmentBuilder {
   /** Adds every term of a text, and returns their number. */
   addText(text: string, entry: number, mark: number): number {
     let count = 0;
-    for (const word of wordsOf(text)) {
-      const ids = this.words.get(word) ?? this.learn(word);
-      if (typeof ids === 'number') this.post(ids, entry, mark);
-      else for (const id of ids) this.post(id, entry, mark);
-      count += typeof ids === 'number' ? 1 : ids.length;
-    }
+    this.words.scan(text, (value) => {
+      const length = value > 0 ? 1 : (this.runs[-value] as number);
+      if (value > 0) this.post(value - 1, entry, mark);
+      else for (let at = 1; at <= length; at++) this.post(this.runs[at - value] as number, entry, mark);
+      count += length;
+    });
     return count;
   }
 
@@ -52,36 +55,35 @@ export class SegmentBuilder {
     const { log, size } = this;
     const counts = new Uint32Array(this.ids.size);
     for (let at = 0; at < size * 2; at += 2) (counts[log[at] as number] as number)++;
-    const members = new Map<string, string[]>();
-    for (const term of this.ids.keys()) {
+    const members = new Map<string, { terms: string[]; ids: number[] }>();
+    for (const [term, id] of this.ids) {
       const name = bucketOf(term);
-      if (!members.get(name)?.push(term)) members.set(name, [term]);
+      const member = members.get(name) ?? { terms: [], ids: [] };
+      if (member.ids.push(id) === 1) members.set(name, member);
+      member.terms.push(term);
     }
     const sorted = new Uint32Array(size);
     const next = new Uint32Array(this.ids.size);
     let end = 0;
-    const buckets = [...members].map(([name, terms]): [string, Bucket] => {
+    const buckets = [...members].map(([name, { terms, ids }]): [string, Bucket] => {
       const start = end;
-      let directory = '\n';
-      for (const term of terms) {
-        const id = this.idOf(term);
-        directory += `${term}\t${end - start} ${counts[id]}\n`;
+      const lines = ids.map((id, at) => {
         next[id] = end;
         end += counts[id] as number;
-      }
-      return [name, { directory, data: sorted.subarray(start, end) }];
+        return `${terms[at]}\t${(next[id] as number) - start} ${counts[id]}`;
+      });
+      return [name, { directory: `\n${lines.join('\n')}\n`, data: sorted.subarray(start, end) }];
     });
     for (let at = 0; at < size * 2; at += 2) sorted[(next[log[at] as number] as number)++] = log[at + 1] as number;
     return buckets;
   }
 
-  private learn(word: string): number | number[] {
-    // A word cut from a page would keep the whole page in memory.
-    const own = ` ${word}`.slice(1);
-    const ids = analyse(own).map((term) => this.idOf(term));
-    const known = ids.length === 1 ? (ids[0] as number) : ids;
-    this.words.set(own, known);
-    return known;
+  private learn(stretch: string): number {
+    const terms = analyseStretch(stretch);
+    if (terms.length === 1) return this.idOf(terms[0] as string) + 1;
+    const place = this.runs.push(terms.length) - 1;
+    for (const term of terms) this.runs.push(this.idOf(term));
+    return -place;
   }
 
   private idOf(term: string): number {

@@ -28,12 +28,11 @@ const SEGMENT_POSTINGS = 3_000_000;
 const MIN_WASTE = 5000;
 
 const SCHEMA = `
-  PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304;
+  PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304;
   CREATE TABLE IF NOT EXISTS state (id INTEGER PRIMARY KEY, generation INTEGER, summary TEXT, entries BLOB);
   CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, folder TEXT, area TEXT, signature REAL, info TEXT
   );
-  CREATE INDEX IF NOT EXISTS files_by_folder ON files (folder);
   CREATE TABLE IF NOT EXISTS folders (path TEXT PRIMARY KEY, digest REAL);
   CREATE TABLE IF NOT EXISTS buckets (segment INTEGER, name TEXT, directory TEXT, data BLOB, UNIQUE (segment, name));`;
 
@@ -161,7 +160,7 @@ export class IndexStore {
   }
 
   list(area: Area): FileInfo[] {
-    const condition = area === 'raw' ? "folder >= 'raw' AND folder < 'raw0' AND area = ?" : 'area = ?';
+    const condition = area === 'raw' ? "path >= 'raw/' AND path < 'raw0' AND area = ?" : 'area = ?';
     return this.db
       .all<{ id: number; info: string }>(`SELECT id, info FROM files WHERE ${condition}`, area)
       .map(({ id, info }) => this.infos.get(id) ?? this.remember(id, info));
@@ -172,7 +171,13 @@ export class IndexStore {
   }
 
   storedIn(folder: string): StoredFile[] {
-    return this.db.all('SELECT id, path, signature FROM files WHERE folder = ?', folder);
+    const [from, to] = folder === '' ? ['', '\u{10ffff}'] : [`${folder}/`, `${folder}0`];
+    return this.db.all(
+      'SELECT id, path, signature FROM files WHERE path >= ? AND path < ? AND folder = ?',
+      from,
+      to,
+      folder,
+    );
   }
 
   folderDigests(): Map<string, number> {

@@ -4,6 +4,8 @@ import { STOP_WORDS } from './vocabulary.js';
 const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
 /** A word, kept whole across the marks inside identifiers, versions and numbers, and with those of C++ and C#. */
 const WORD = new RegExp(`${LETTERS}(?:(?:[._]|,(?=\\d{3}(?!\\d)))${LETTERS})*(?:\\+\\+|#(?!\\w))?`, 'gu');
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,40}$/;
+const CAPITALISED_RUN = /\b[A-Z][\w.]*(?:[ -][A-Z][\w.]*)+/g;
 const SCRIPT_RUN =
   /([가-힣]+)|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+)|[^가-힣\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+/gu;
 const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
@@ -17,6 +19,7 @@ const FINALS = 28;
 const PAST_FINAL = 20;
 
 const MAX_WORD_LENGTH = 64;
+const MAX_NAME_LENGTH = 60;
 const MAX_INITIALS = 5;
 const CACHED_WORDS = 200_000;
 const analysed = new Map<string, string[]>();
@@ -62,6 +65,7 @@ function stemOf(word: string): string[] {
   // "US", "IT" and "WHO" are names.
   if (STOP_WORDS.has(lower) && (word.length < 2 || word !== word.toUpperCase())) return [];
   if (/^[a-z]+$/.test(lower)) return [stemmer(lower)];
+  if (/^[!-~]+$/.test(lower)) return [lower];
   const unaccented = lower
     .normalize('NFD')
     .replace(/(?<=[a-z])\p{M}+/gu, '')
@@ -81,8 +85,9 @@ function alphabeticTerms(run: string): string[] {
 }
 
 /** The terms under which one word is indexed. A stop word has none. */
-export function analyse(word: string): string[] {
-  if (/^[A-Za-z][a-z]{0,40}$/.test(word)) return stemOf(word);
+function analyse(word: string): string[] {
+  if (PLAIN_WORD.test(word)) return stemOf(word);
+  if (/^[!-~]+$/.test(word)) return alphabeticTerms(word);
   return [...word.normalize('NFKC').matchAll(SCRIPT_RUN)].flatMap(({ 0: run, 1: hangul, 2: han, index }) =>
     hangul ? koreanTerms(hangul, index > 0) : han ? hanTerms(han) : alphabeticTerms(run),
   );
@@ -90,6 +95,11 @@ export function analyse(word: string): string[] {
 
 export function wordsOf(text: string): string[] {
   return text.match(WORD) ?? [];
+}
+
+/** `termsOf` for a caller that remembers the result itself. */
+export function analyseStretch(text: string): string[] {
+  return PLAIN_WORD.test(text) ? stemOf(text) : wordsOf(text).flatMap(analyse);
 }
 
 /** `analyse`, remembered. */
@@ -116,11 +126,15 @@ export function initialsTerm(letters: string): string {
 
 /** The initials of a title, and of each name in it: SUV, and JFK for "Inauguration of John F. Kennedy". */
 export function initialsOf(title: string): string[] {
-  const names = [title.replace(/\s*\(.*/, ''), ...(title.match(/[A-Z][\w.]*(?:[ -][A-Z][\w.]*)+/g) ?? [])];
-  return names
-    .map((name) => (name.match(/[A-Za-z]+/g) ?? []).filter((word) => !STOP_WORDS.has(word)))
-    .filter((words) => words.length >= 2 && words.length <= MAX_INITIALS)
-    .map((words) => initialsTerm(words.map((word) => word[0]).join('')));
+  const whole = title.includes('(') ? title.slice(0, title.indexOf('(')) : title;
+  const names = new Set([...(whole.length < MAX_NAME_LENGTH ? [whole] : []), ...(title.match(CAPITALISED_RUN) ?? [])]);
+  const initials: string[] = [];
+  for (const name of names) {
+    const words = (name.match(/[A-Za-z]+/g) ?? []).filter((word) => !STOP_WORDS.has(word));
+    if (words.length >= 2 && words.length <= MAX_INITIALS)
+      initials.push(initialsTerm(words.map((word) => word[0]).join('')));
+  }
+  return initials;
 }
 
 /** The terms of a page's title and aliases. */

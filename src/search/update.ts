@@ -7,7 +7,7 @@ import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { bookkeeping, chunksOf, searchableText } from './chunks.js';
 import { IN_HEADING, IN_TITLE } from './postings.js';
 import type { IndexStore, StoredFile } from './store.js';
-import { nameTermsOf } from './terms.js';
+import { initialsOf } from './terms.js';
 
 /** Stands for a signature or digest that the next check must not trust. */
 const UNSETTLED = 0;
@@ -44,12 +44,11 @@ function indexedFolders(vault: Vault, onFolder: (path: string) => void): Folder[
 }
 
 /** One number for a folder's files, so that an unchanged folder is checked without reading a row. */
-function digestOf(root: string, folder: Folder): { digest: number; signatures: number[] } {
-  const signatures = folder.names.map((name) => signatureOf(statOf(`${root}/${folder.path}/${name}`)));
-  const names = folder.names.join('/') + (folder.problem ?? '');
+function digestOf({ names, problem = '' }: Folder, signatures: number[]): number {
+  const listing = names.join('/') + problem;
   let hash = 0;
-  for (let at = 0; at < names.length; at++) hash = (Math.imul(hash, 31) + names.charCodeAt(at)) | 0;
-  return { digest: 1 + signatures.reduce((sum, signature) => (sum * 3 + signature) % MODULUS, hash >>> 0), signatures };
+  for (let at = 0; at < listing.length; at++) hash = (Math.imul(hash, 31) + listing.charCodeAt(at)) | 0;
+  return 1 + signatures.reduce((sum, signature) => (sum * 3 + signature) % MODULUS, hash >>> 0);
 }
 
 export function readNote(vault: Vault, path: string, stats: Stats): Note {
@@ -70,20 +69,22 @@ function inspect(vault: Vault, path: string, stats: Stats): { info: FileInfo; no
 function addFile(store: IndexStore, { info, note }: { info: FileInfo; note?: Note }, signature: number): void {
   const chunks = note ? chunksOf(note) : [];
   const silent = note && bookkeeping(note).silent;
-  const names = nameTermsOf(info);
+  const names = [info.title, ...(info.aliases ?? [])];
   store.add({ info, folder: folderOf(info.path), signature, chunks: chunks.length || 1 }, (builder, entry, index) => {
     if (index === 0) for (const key of keysOf(info, note)) builder.add(key.replace(/\s/g, ' '), entry, 0);
     const chunk = chunks[index];
     if (!note || !chunk) return 0;
-    for (const term of names) builder.add(term, entry, IN_TITLE);
-    let length = names.length;
-    const labels = index === 0 ? [info.slug.replace(/^(?:source|concept|entity|fact)-/, ''), ...(info.tags ?? [])] : [];
-    const headings = chunk.headings.map((heading) => searchableText(note, heading));
-    builder.addText([...labels, ...headings].join(' '), entry, IN_HEADING);
-    for (const block of chunk.blocks) {
-      if (!silent?.has(block))
-        length += builder.addText(searchableText(note, block), entry, block.kind === 'heading' ? IN_HEADING : 0);
+    let length = 0;
+    for (const name of names) {
+      length += builder.addText(name, entry, IN_TITLE);
+      for (const initials of initialsOf(name)) builder.add(initials, entry, IN_TITLE);
     }
+    const labels = index === 0 ? [info.slug.replace(/^(?:source|concept|entity|fact)-/, ''), ...(info.tags ?? [])] : [];
+    const body: string[] = [];
+    for (const block of [...chunk.headings, ...chunk.blocks])
+      if (!silent?.has(block)) (block.kind === 'heading' ? labels : body).push(searchableText(note, block));
+    builder.addText(labels.join(' '), entry, IN_HEADING);
+    length += builder.addText(body.join(' '), entry, 0);
     return length;
   });
 }
@@ -112,49 +113,70 @@ export function updatePaths(vault: Vault, store: IndexStore, paths: string[]): v
   });
 }
 
+/** A folder as it was listed. Its files are not looked at twice where the index has never seen it. */
+interface Listing extends Folder {
+  signatures?: number[];
+}
+
+/** The folders that differ from the index, with nothing for one that is gone. */
+function outdatedFolders(
+  vault: Vault,
+  store: IndexStore,
+  onFolder: (path: string) => void,
+): Map<string, Listing | undefined> {
+  const digests = store.folderDigests();
+  const outdated = new Map<string, Listing | undefined>([...digests.keys()].map((path) => [path, undefined]));
+  for (const folder of indexedFolders(vault, onFolder)) {
+    const prefix = `${vault.root}/${folder.path}/`;
+    const signatures = digests.has(folder.path)
+      ? folder.names.map((name) => signatureOf(statOf(prefix + name)))
+      : undefined;
+    if (signatures && digestOf(folder, signatures) === digests.get(folder.path)) outdated.delete(folder.path);
+    else outdated.set(folder.path, { ...folder, signatures });
+  }
+  return outdated;
+}
+
+/** Re-reads the files of one folder that differ from the index, and returns their paths. */
+function updateFolder(vault: Vault, store: IndexStore, path: string, folder: Listing | undefined): string[] {
+  const stored = new Map(store.storedIn(path).map((file) => [file.path, file]));
+  const changed: string[] = [];
+  const signatures = (folder?.names ?? []).map((name, at) => {
+    const file = childPath(path, name);
+    const old = stored.get(file);
+    const seen = folder?.signatures?.[at];
+    stored.delete(file);
+    if (old && old.signature === seen) return old.signature;
+    if (!isIndexed(vault, file)) return seen ?? signatureOf(statOf(`${vault.root}/${file}`));
+    if (old?.signature !== UNSETTLED) changed.push(file);
+    return updateFile(vault, store, file, old);
+  });
+  for (const gone of stored.values()) {
+    store.remove(gone.id);
+    changed.push(gone.path);
+  }
+  if (folder?.problem) {
+    const unlisted = `${path}/`;
+    addFile(store, { info: describeUnread(unlisted, vault.areaOf(`${unlisted}.md`), folder.problem) }, UNSETTLED);
+  }
+  store.setFolderDigest(path, folder && (signatures.includes(UNSETTLED) ? UNSETTLED : digestOf(folder, signatures)));
+  return changed;
+}
+
 /** Checks every file against the index and re-reads those that differ. Returns the paths of those. */
 export function updateAll(vault: Vault, store: IndexStore, onFolder: (path: string) => void): string[] {
-  const scan = (): Map<string, Folder & ReturnType<typeof digestOf>> =>
-    new Map(
-      indexedFolders(vault, onFolder).map((folder) => [folder.path, { ...folder, ...digestOf(vault.root, folder) }]),
-    );
-  const generation = store.read(() => store.generation);
-  let scanned = scan();
-  const outdated = (): string[] => {
-    const digests = store.folderDigests();
-    return [...new Set([...digests.keys(), ...scanned.keys()])].filter(
-      (path) => digests.get(path) !== scanned.get(path)?.digest,
-    );
-  };
-  const changed: string[] = [];
-  if (store.read(() => outdated().length === 0 && !store.isWasteful)) return changed;
+  const check = (): Map<string, Listing | undefined> => outdatedFolders(vault, store, onFolder);
+  const seen = store.read(() => ({ generation: store.generation, outdated: check() }));
+  if (seen.outdated.size === 0 && !store.isWasteful) return [];
+  let changed: string[] = [];
   store.write(() => {
-    // Another process may have indexed files that were made after this scan began.
-    if (store.generation !== generation) scanned = scan();
-    if (store.isWasteful) store.clear();
-    for (const path of outdated()) {
-      const folder = scanned.get(path);
-      const stored = new Map(store.storedIn(path).map((file) => [file.path, file]));
-      let digest = folder?.digest;
-      for (const [index, name] of (folder?.names ?? []).entries()) {
-        const file = childPath(path, name);
-        const old = stored.get(file);
-        const signature = folder?.signatures[index];
-        stored.delete(file);
-        if (old?.signature === signature || !isIndexed(vault, file)) continue;
-        if (old?.signature !== UNSETTLED) changed.push(file);
-        if (updateFile(vault, store, file, old) !== signature) digest = UNSETTLED;
-      }
-      for (const gone of stored.values()) {
-        store.remove(gone.id);
-        changed.push(gone.path);
-      }
-      if (folder?.problem) {
-        const unlisted = `${path}/`;
-        addFile(store, { info: describeUnread(unlisted, vault.areaOf(`${unlisted}.md`), folder.problem) }, UNSETTLED);
-      }
-      store.setFolderDigest(path, digest);
-    }
+    // Another process may have indexed files that were made after the check began.
+    const isOvertaken = store.generation !== seen.generation;
+    const isRebuilt = store.isWasteful;
+    if (isRebuilt) store.clear();
+    const outdated = isOvertaken || isRebuilt ? check() : seen.outdated;
+    const paths = [...outdated].flatMap(([path, folder]) => updateFolder(vault, store, path, folder));
+    changed = isRebuilt ? [] : paths;
   });
   return changed;
 }
