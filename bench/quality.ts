@@ -75,6 +75,11 @@ async function scorePeer(root: string, set: RetrievalSet, relevant: Relevant, sa
   return runs;
 }
 
+function doubts(measure: string, scores: Scores[]): Row {
+  const value = `${byHalves(scores, 'turnedAway')}; ${share(average(scores, 'loose'))} more marked as loose`;
+  return { measure, value, target: '', met: true };
+}
+
 async function runTrial(root: string, data: string, trial: Trial, peerQuestions: number): Promise<Row[]> {
   const { name, targets, stranger } = trial;
   const set = loadSet(data, name);
@@ -95,16 +100,12 @@ async function runTrial(root: string, data: string, trial: Trial, peerQuestions:
     ...rows,
     {
       measure: `${name}: tokens`,
-      value: `mean ${tokens.toFixed(0)}, most ${Math.max(...own.map((score) => score.tokens))}`,
+      value: `mean ${tokens.toFixed(0)}; ${share(own.filter((score) => score.tokens > BUDGET).length / own.length)} of answers are over`,
       target: `mean at most ${BUDGET}`,
       met: tokens <= BUDGET,
     },
-    {
-      measure: `${name}: turned away`,
-      value: `${stranger}'s questions ${byHalves(others, 'turnedAway')}; its own ${byHalves(own, 'turnedAway')}`,
-      target: '',
-      met: true,
-    },
+    doubts(`${name}: its own questions turned away`, own),
+    doubts(`${name}: ${stranger}'s questions turned away`, others),
   ];
 }
 

@@ -12,6 +12,7 @@ export interface Scores {
   answer?: number;
   tokens: number;
   turnedAway?: number;
+  loose?: number;
 }
 
 export function rankingScores(ranked: string[], relevant: string[]): Pick<Scores, 'recall' | 'ndcg'> {
@@ -29,10 +30,10 @@ export function evidenceScores(text: string, { answers }: Question): Pick<Scores
 }
 
 export async function recallScores(wiki: Wiki, question: Question): Promise<Scores> {
-  const { text, found, pages } = await wiki.recall({ question: question.text, budget: BUDGET });
+  const { text, found, loose, pages } = await wiki.recall({ question: question.text, budget: BUDGET });
   // Notes repeat words of the question, which must not count as its answer.
   const { answer } = evidenceScores(pages.length > 0 ? text.replace(/^(?![>#]).*: .*$/gm, '') : '', question);
-  return { answer, tokens: countTokens(text), turnedAway: Number(!found) };
+  return { answer, tokens: countTokens(text), turnedAway: Number(!found), loose: Number(loose) };
 }
 
 export function average(scores: Scores[], measure: keyof Scores): number {

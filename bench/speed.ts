@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { walk } from '../src/vault/files.js';
 import { brief, keywordsOf, letFilesAge, PEER } from './peer.js';
-import { medianTime, type Row } from './rows.js';
+import { median, medianTime, type Row } from './rows.js';
 import { type Server, startServer } from './server.js';
 import { inTemporaryFolder, loadSet, spread, writeSpeedVault } from './vaults.js';
 
@@ -14,6 +14,8 @@ const PEER_QUESTIONS = 11;
 const PEER_KEYWORDS = 5;
 const STARTS = 3;
 const QUICK_STARTS = 11;
+
+type Ask<Asked> = (server: Server, asked: Asked) => Promise<unknown>;
 
 interface Figures {
   warm: number;
@@ -32,7 +34,7 @@ async function warmFigures<Asked>(
   script: string,
   root: string,
   [first, ...rest]: Asked[],
-  ask: (server: Server, asked: Asked) => Promise<unknown>,
+  ask: Ask<Asked>,
 ): Promise<Omit<Figures, 'cold'>> {
   const server = await startServer(script, root);
   await ask(server, first as Asked);
@@ -42,27 +44,38 @@ async function warmFigures<Asked>(
   return { warm, megabytes };
 }
 
+/** The time from starting a server to its first evidence. */
+async function coldStarts<Asked>(script: string, root: string, asked: Asked[], ask: Ask<Asked>): Promise<number> {
+  const times: number[] = [];
+  for (const question of spread(asked, STARTS)) {
+    const started = performance.now();
+    const server = await startServer(script, root);
+    await ask(server, question);
+    times.push(performance.now() - started);
+    await server.close();
+  }
+  return median(times);
+}
+
 async function measurePeer(root: string, questions: string[]): Promise<Figures> {
   const texts = pageTexts(root);
   const asked = spread(questions, PEER_QUESTIONS + 1).map((text) => keywordsOf(text, texts).slice(0, PEER_KEYWORDS));
   await letFilesAge();
-  const closing: Promise<void>[] = [];
-  const cold = await medianTime(asked.slice(0, STARTS), async (terms) => {
-    const server = await startServer(PEER, root);
-    await brief(server, terms);
-    closing.push(server.close());
-  });
-  await Promise.all(closing);
-  return { cold, ...(await warmFigures(PEER, root, asked, brief)) };
+  return { cold: await coldStarts(PEER, root, asked, brief), ...(await warmFigures(PEER, root, asked, brief)) };
+}
+
+function askOurs(server: Server, question: string): Promise<string> {
+  return server.call('wiki_recall', { question });
 }
 
 function ourWarmFigures(root: string, questions: string[]): Promise<Omit<Figures, 'cold'>> {
-  return warmFigures(OUR_SERVER, root, spread(questions, OUR_QUESTIONS), (server, question) =>
-    server.call('wiki_recall', { question }),
-  );
+  return warmFigures(OUR_SERVER, root, spread(questions, OUR_QUESTIONS), askOurs);
 }
 
-async function measureOurs(root: string, questions: string[]): Promise<Figures & { first: number }> {
+async function measureOurs(
+  root: string,
+  questions: string[],
+): Promise<Figures & { first: number; coldServer: number }> {
   const run = (question: string, env = process.env): unknown =>
     execFileSync(process.execPath, [OUR_PROGRAM, '--root', root, 'recall', question], { env });
   const first = await inTemporaryFolder((caches) =>
@@ -73,7 +86,8 @@ async function measureOurs(root: string, questions: string[]): Promise<Figures &
   // This server finds no index, so its peak memory includes building one.
   const running = await ourWarmFigures(root, questions);
   const cold = await medianTime(spread(questions, QUICK_STARTS), (question) => run(question));
-  return { first, cold, ...running };
+  const coldServer = await coldStarts(OUR_SERVER, root, questions, askOurs);
+  return { first, cold, coldServer, ...running };
 }
 
 function comparison(measure: string, ours: number, peer: number, unit: string, least: number | undefined): Row {
@@ -92,7 +106,8 @@ async function compare(name: string, root: string, questions: string[], hasTarge
   const target = (times: number): number | undefined => (hasTargets ? times : undefined);
   return [
     comparison(`${name}: warm, over MCP`, ours.warm, peer.warm, 'ms', target(100)),
-    comparison(`${name}: cold`, ours.cold, peer.cold, 'ms', target(10)),
+    comparison(`${name}: cold, as a command`, ours.cold, peer.cold, 'ms', target(10)),
+    comparison(`${name}: cold, as a new MCP server`, ours.coldServer, peer.cold, 'ms', undefined),
     comparison(`${name}: first, with no index`, ours.first, peer.cold, 'ms', target(1)),
     comparison(`${name}: the server's peak memory`, ours.megabytes, peer.megabytes, 'MB', target(2)),
   ];

@@ -42,7 +42,7 @@ function remarks(reader: Reader, claim: Claim, underPage: string, extra: (string
 
 /** The closest claim from a later source that no judge has compared with this one. */
 export function laterUncompared(reader: Reader, claim: Claim): Claim | undefined {
-  const since = claim.note.knownSince;
+  const since = reader.index.info(claim.note.path)?.date;
   if (!since) return undefined;
   const known = laterClaims.get(reader) ?? new Map<Claim, Claim | undefined>();
   laterClaims.set(reader, known);

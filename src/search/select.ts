@@ -87,7 +87,7 @@ function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): C
     COMPLEMENT_MERIT * fitter.share((term) => hit.holds(term) && !top.holds(term)) +
     NAMED_MERIT * hit.named +
     LINKED_MERIT * hit.tie;
-  const date = reader.knowledge.note(hit.page.path)?.date;
+  const date = hit.page.date && reader.knowledge.note(hit.page.path)?.date;
   const bestChunk = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0));
   for (const { file, chunks } of hit.places) {
     const note = reader.knowledge.note(file.path);
