@@ -3,8 +3,8 @@ import { openWiki, type Task, type Wiki } from '../src/index.js';
 import { makeVault, TestVault } from './vault.js';
 
 export const TODAY = '2026-06-01';
-/** `--mode thorough` runs the long form of a seeded test. */
-export const IS_THOROUGH = process.env.MODE === 'thorough';
+/** `npm run test:kills` runs the long form of the seeded tests. */
+export const IS_THOROUGH = process.env.npm_lifecycle_event === 'test:kills';
 
 type Pair = { id: string; a: { text: string }; b: { text: string } };
 
