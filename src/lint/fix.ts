@@ -2,6 +2,7 @@ import { applySplices, type Splice } from '../markdown/splice.js';
 import type { Audience } from '../search/reader.js';
 import { INDEX_FILE } from '../vault/vault.js';
 import type { Draft } from '../wiki/draft.js';
+import { refreshReview } from '../wiki/review-file.js';
 import { rulesFor } from './lint.js';
 import { rebuildCatalogue, rebuildViews } from './rebuild.js';
 import type { Finding, Flaw } from './rule.js';
@@ -35,6 +36,7 @@ export function fixVault(draft: Draft, audience: Audience, found: Finding[]): vo
   draft.isVerbatim = !survey.isWiki;
   if (!survey.isWiki) return;
   rebuildViews(draft);
+  refreshReview(draft);
   // A catalogue that the harness keeps complete gains no empty region.
   const lacksRows = found.some(({ rule, fixable }) => rule === 'catalogue-out-of-step' && fixable);
   if (lacksRows || draft.note(INDEX_FILE)?.region('catalogue')) rebuildCatalogue(draft);

@@ -3,15 +3,12 @@ import { INDEX_FILE } from '../vault/vault.js';
 import { refreshCatalogue } from '../wiki/catalogue.js';
 import type { Draft } from '../wiki/draft.js';
 import { refreshPages } from '../wiki/views.js';
-import { conflictsIn } from './rules/merge-conflict.js';
 import type { Survey } from './survey.js';
 
-/** Computes every view again, except on a page where a merge still waits for a person. */
 export function rebuildViews(draft: Draft): void {
-  const pages = draft.list('page').flatMap(({ path }) => draft.knowledge.note(path) ?? []);
   refreshPages(
     draft,
-    pages.filter((page) => conflictsIn(page).length === 0).map(({ path }) => path),
+    draft.list('page').map(({ path }) => path),
   );
 }
 

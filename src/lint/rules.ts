@@ -1,6 +1,7 @@
 import type { Rule } from './rule.js';
 import { aliasLink } from './rules/alias-link.js';
 import { ambiguousLink } from './rules/ambiguous-link.js';
+import { arrivedApart } from './rules/arrived-apart.js';
 import { badStamp } from './rules/bad-stamp.js';
 import { badValue } from './rules/bad-value.js';
 import { brokenAnchor } from './rules/broken-anchor.js';
@@ -52,6 +53,7 @@ export const RULES: Rule[] = [
   contradiction,
   changedSource,
   missingRaw,
+  arrivedApart,
   outdatedOverview,
   outdatedView,
   catalogueOutOfStep,

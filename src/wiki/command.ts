@@ -2,10 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { WikiError } from '../errors.js';
 import { WORDS } from '../memory/words.js';
 import { makeDeviceFolder } from '../vault/device.js';
+import { causeOf } from '../vault/files.js';
 import type { Command as JournalEntry } from '../vault/journal.js';
 import { withLock } from '../vault/lock.js';
 import { LOG_FILE } from '../vault/vault.js';
 import { Writer } from '../vault/writer.js';
+import { closeComparisons } from './arrivals.js';
 import { changedParts, refreshCatalogue } from './catalogue.js';
 import { withdrawConfidential } from './confidential.js';
 import { Draft } from './draft.js';
@@ -120,6 +122,7 @@ export class Command {
     }
     const result = plan(draft);
     if (!draft.isVerbatim) {
+      closeComparisons(draft);
       refreshViews(draft);
       refreshMaps(draft);
       if (bearsOnReview(draft)) refreshReview(draft);
@@ -139,8 +142,16 @@ export class Command {
     if (changes.length > 0) writer.commit(this.entry, changes, interim ? [...this.parts] : []);
     for (const { path } of changes) this.files.add(path);
     if (!interim) this.parts.clear();
-    for (const step of draft.afterwards) step();
     this.workspace.index.noteWritten(changes.map((change) => change.path));
+    try {
+      for (const step of draft.afterwards) step();
+    } catch (error) {
+      throw new WikiError(
+        'disk',
+        `Cannot write this device's notes: ${causeOf(error)}.`,
+        'The change itself was made.',
+      );
+    }
   }
 }
 

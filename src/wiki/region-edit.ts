@@ -2,6 +2,7 @@ import { withoutFormatting, withoutLinkTargets } from '../markdown/fingerprint.j
 import { isEdited, type Region, renderRegion } from '../markdown/regions.js';
 import { appendBlock, applySplices, nextLine } from '../markdown/splice.js';
 import type { Note } from '../memory/note.js';
+import { conflictsIn } from './conflicts.js';
 
 /** A line without what moves as evidence grows: the citations and figures in its closing bracket. */
 function essence(line: string): string {
@@ -46,6 +47,8 @@ export interface RegionUpdate {
 
 /** The page's text with a region set. Whatever a person wrote inside it moves to just below it. */
 export function withRegion(page: Note, { name, content, note, at, earlier }: RegionUpdate): string {
+  // What is computed can wait for `lint --fix`, which needs git's markers as they are to tell the two sides apart.
+  if (earlier && conflictsIn(page).length > 0) return page.text;
   const region = page.region(name);
   const rendered = content === undefined ? [] : [renderRegion(name, content, note)];
   if (!region) {

@@ -80,6 +80,16 @@ function render(knowledge: Knowledge, language: Language): string {
     .join('\n\n');
 }
 
+/** What a review region holds besides our headings and items. */
+export function withoutItems(content: string): string {
+  const headings = Object.values(PHRASES).flatMap((phrase) => Object.values(phrase).map((words) => `## ${words}`));
+  return content
+    .replace(/^(?:[-*+] .*\n)?(?:\s+[-*+] \[.\] .* \^r[0-9a-f]{7}-\w+\s*$)+/gm, '')
+    .split('\n')
+    .filter((line) => line.trim() !== '' && !headings.includes(line))
+    .join('\n');
+}
+
 function dropMissing(draft: Draft, target: string, pages: string[]): void {
   const edits = new ClaimEdits();
   for (const page of draft.knowledge.pages(KEYS.link(target))) {

@@ -10,6 +10,7 @@ import type { FoundQuote } from '../memory/quotes.js';
 import { restingReason, sourceState } from '../memory/source-state.js';
 import { WORDS, type Word } from '../memory/words.js';
 import { statOf } from '../vault/files.js';
+import { noteArrival } from './arrivals.js';
 import { mergeClaims, type RecordStyle } from './claim-merge.js';
 import { opaqueName } from './confidential.js';
 import type { Draft } from './draft.js';
@@ -239,6 +240,8 @@ export function recordAnswer(draft: Draft, raw: Note, checked: CheckedAnswer, ju
   draft.write(path, withEntries(draft.note(path) as Note, 'claims', added, draft.language));
   for (const entries of otherEntries(answer, style)) replaceEntries(draft, path, entries);
   if (isUpgrade) removeUnsupported(draft, earlierTopics);
+
+  if (!isSecret) noteArrival(draft, path);
 
   const written = draft.info(path) as FileInfo;
   stamp(draft, raw.path, written);

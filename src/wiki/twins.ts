@@ -4,6 +4,7 @@ import type { Claim } from '../memory/claims.js';
 import { KEYS } from '../memory/library.js';
 import { compareText, nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
+import { hasMet } from './arrivals.js';
 import type { Draft } from './draft.js';
 import { ClaimEdits } from './record-edit.js';
 
@@ -18,8 +19,9 @@ function wording(claim: Claim): string {
     .replace(/[.。]$|(?<!\d)\s+|\s+(?!\d)|,(?!\d)|["'“”‘’]/g, '');
 }
 
+/** Whether `a` is among the earlier claims that `b` is to be compared with. */
 export function arrivedBefore(a: Claim, b: Claim): boolean {
-  return (compareText(a.arrived, b.arrived) || compareText(a.note.slug, b.note.slug)) < 0;
+  return (compareText(a.arrived, b.arrived) || compareText(a.note.slug, b.note.slug)) < 0 && !hasMet(b, a);
 }
 
 /** Whether two claims are the same without any judgement. The same action may well be asked for twice. */

@@ -10,6 +10,7 @@ import { topicRefsOf } from '../memory/record.js';
 import type { Confidence } from '../memory/rules.js';
 import { type TopicView, topicView } from '../memory/topic-view.js';
 import { WORDS } from '../memory/words.js';
+import { conflictsIn } from './conflicts.js';
 import type { Draft } from './draft.js';
 import { withRegion } from './region-edit.js';
 
@@ -112,7 +113,8 @@ function withNotice(draft: Draft, page: Note, text: string): string {
 
 function refreshed(draft: Draft, page: Note, dropMissing: boolean): string {
   const { knowledge, language } = draft;
-  if (isConflictCopy(page.path) || page.frontmatter.state === 'unclosed') return page.text;
+  if (isConflictCopy(page.path) || page.frontmatter.state === 'unclosed' || conflictsIn(page).length > 0)
+    return page.text;
   if (!dropMissing && waitsForSource(draft, page)) return page.text;
   const view = page.tier === 'L3' || page.tier === 'L4' ? topicView(knowledge, page, language) : undefined;
   if (!view || (!page.region('claims') && view.content === '')) return withNotice(draft, page, page.text);

@@ -1,7 +1,7 @@
 import type { Region } from '../../markdown/regions.js';
+import { conflictsIn } from '../../wiki/conflicts.js';
 import { mendedRegion, REBUILT_REGIONS } from '../merged-text.js';
 import type { Flaw, Rule } from '../rule.js';
-import { conflictsIn } from './merge-conflict.js';
 
 export const brokenRegion: Rule = {
   name: 'broken-region',

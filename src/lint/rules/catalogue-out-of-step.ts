@@ -2,9 +2,9 @@ import { blockText } from '../../markdown/blocks.js';
 import { linksIn } from '../../markdown/links.js';
 import type { Note } from '../../memory/note.js';
 import { INDEX_FILE } from '../../vault/vault.js';
+import { conflictsIn } from '../../wiki/conflicts.js';
 import { rebuildCatalogue } from '../rebuild.js';
 import type { Flaw, Rule } from '../rule.js';
-import { conflictsIn } from './merge-conflict.js';
 
 function rowsOf(catalogue: Note | undefined): Map<string, { text: string; line: number }> {
   const rows = (catalogue?.blocks ?? []).filter((block) => block.kind === 'item' && catalogue?.regionAt(block.start));

@@ -1,7 +1,7 @@
 import { entryEnd } from '../../markdown/entries.js';
 import { removeLines } from '../../markdown/splice.js';
+import { conflictsIn } from '../../wiki/conflicts.js';
 import type { Flaw, Rule } from '../rule.js';
-import { conflictsIn } from './merge-conflict.js';
 
 export const duplicateId: Rule = {
   name: 'duplicate-id',

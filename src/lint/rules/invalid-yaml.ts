@@ -3,10 +3,10 @@ import { formatValue, type Property, readFrontmatter, WHY_UNEDITABLE } from '../
 import { applySplices, nextLine, type Splice } from '../../markdown/splice.js';
 import { compareText } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
+import { conflictsIn } from '../../wiki/conflicts.js';
 import { COMPUTED_PROPERTIES } from '../../wiki/views.js';
 import type { Flaw, Rule } from '../rule.js';
 import { PLACEHOLDER } from '../survey.js';
-import { conflictsIn } from './merge-conflict.js';
 import { unquotedLinks } from './unquoted-link.js';
 
 const WORDS = String.raw`[\p{L}\p{N}][\p{L}\p{N} ./_()-]*|[\d:.TZ-]+\w|"[^"\\]*"`;
