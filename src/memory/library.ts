@@ -39,7 +39,7 @@ export interface FileInfo {
   stamp?: { page: string; status: string };
   /** The file that this raw file was converted from, as its `original` property names it. */
   original?: string;
-  /** Every file that this raw file was made from. */
+  /** Every file that this raw file or session was made from. */
   origins?: string[];
   /** A raw file that is neither Markdown nor plain text, and was not opened. */
   foreign?: true;
@@ -189,6 +189,7 @@ export function describe(note: Note): FileInfo {
     retracted: flag(note.isRetracted),
     hash: note.value('source_hash'),
     raw: rawPathOf(note),
+    origins: type === 'session' ? someOrNone(note.list('notes').map(linkTarget)) : undefined,
     extractedBy: note.value('extracted_by'),
     hasClaims: flag(note.claims.length > 0),
     cites: someOrNone([...new Set(citationsIn(note.region('claims')?.content ?? '').map(({ target }) => target))]),

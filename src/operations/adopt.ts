@@ -29,7 +29,8 @@ function confidenceChanges(draft: Draft): Adoption['confidence'] {
   return draft.changedPaths.sort(compareText).flatMap((path) => {
     const [before, after] = [draft.before.note(path), draft.note(path)];
     const [from, to] = [before?.storedConfidence ?? null, after?.storedConfidence];
-    return after && to !== undefined && from !== to ? [{ slug: after.slug, from, to }] : [];
+    const isChanged = to !== undefined && from !== to && !draft.reader.isWithheld({ path });
+    return after && isChanged ? [{ slug: after.slug, from, to }] : [];
   });
 }
 

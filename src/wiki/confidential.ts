@@ -2,6 +2,7 @@ import { digest } from '../markdown/fingerprint.js';
 import { canSetProperties } from '../markdown/frontmatter.js';
 import { escapeText } from '../markdown/inline.js';
 import { isEdited } from '../markdown/regions.js';
+import { type FileInfo, KEYS } from '../memory/library.js';
 import type { Note } from '../memory/note.js';
 import { confidentialPages } from '../memory/source-state.js';
 import { LEDGER_FILE, LOG_FILE } from '../vault/vault.js';
@@ -20,48 +21,94 @@ export function hasOpaqueName(page: { slug: string }): boolean {
   return /^source-private-[0-9a-f]{8}(?:-\d+)?$/.test(page.slug);
 }
 
-function withdraw(draft: Draft, source: Note): void {
-  const topics = topicsNamedBy(draft, source);
-  const name = opaqueName(source.value('source_hash') ?? source.path);
-  draft.setProperties(source.path, { sensitivity: 'confidential' });
-  withdrawAliases(draft, source);
-  for (const path of topics) {
-    const page = draft.note(path);
-    const overview = page?.region('overview');
-    if (page && overview && !isEdited(overview) && overview.content.includes(source.slug)) {
-      draft.write(path, withRegion(page, { name: 'overview', content: undefined }));
-    }
+function mark(draft: Draft, path: string): void {
+  const page = draft.note(path);
+  if (page && canSetProperties(page.frontmatter)) draft.setProperties(path, { sensitivity: 'confidential' });
+}
+
+function mentions(page: Note, other: Note): boolean {
+  return page.region('overview')?.content.includes(other.slug) ?? false;
+}
+
+function dropOverview(draft: Draft, path: string): void {
+  const page = draft.note(path);
+  const overview = page?.region('overview');
+  if (page && overview && !isEdited(overview)) {
+    draft.write(path, withRegion(page, { name: 'overview', content: undefined }));
   }
-  removeUnsupported(draft, topics);
-  // Views are rewritten before the rename, while the lines that cite the source can still be told from a person's.
-  refreshPages(draft, topics);
-  movePage(draft, source.path, draft.freePath('L2', `source-${name}`));
-  // The one case in which the log and the ledger are rewritten: they must not go on naming the source.
+}
+
+/** Whether a topic page owes its name and its being to one record, whatever a person has added to it since. */
+function cameFrom({ knowledge }: Draft, page: Note, record: Note): boolean {
+  return (
+    page.region('claims') !== undefined &&
+    page.list('prior_sources').length === 0 &&
+    (page.value('created') ?? '') >= (record.value('ingested') ?? '~').slice(0, 10) &&
+    knowledge.recordsNaming(page).length === 0 &&
+    knowledge.claimsAbout(page).every((claim) => !knowledge.isShown(claim.note))
+  );
+}
+
+/** The one case in which the log and the ledger are rewritten: they must not go on naming what was withdrawn. */
+function unname(draft: Draft, pages: Note[], name: string): void {
+  const slugs = new Set(pages.flatMap((page) => [page.slug, sourceEntry(page)]));
   const ledger = draft.note(LEDGER_FILE)?.text;
-  const isNamed = (cell: string): boolean => [source.slug, sourceEntry(source)].includes(cell.replaceAll('"', ''));
   if (ledger)
     draft.write(
       LEDGER_FILE,
-      ledger.replace(/[^,;\t\r\n]+/g, (cell) => (isNamed(cell) ? 'private' : cell)),
+      ledger.replace(/[^,;\t\r\n]+/g, (cell) => (slugs.has(cell.replaceAll('"', '')) ? 'private' : cell)),
     );
   const log = draft.text(LOG_FILE);
-  const named = new Set([escapeText(source.title), source.slug]);
+  const titles = new Set(pages.map((page) => escapeText(page.title)));
+  const isNamed = (entry: string): boolean =>
+    titles.has(entry) || entry.split(' ').some((word) => pages.some((page) => page.slug === word));
   if (log)
     draft.write(
       LOG_FILE,
-      log.replace(/(?<=^## \[[\d-]+\] \w+ \| ).*\S/gm, (title) =>
-        named.has(title) || title.startsWith(`${source.slug} `) ? name : title,
-      ),
+      log.replace(/(?<=^## \[[\d-]+\] \w+ \| ).*\S/gm, (entry) => (isNamed(entry) ? name : entry)),
     );
 }
 
-/** Takes back what sources added to shared pages before they were marked confidential. */
+function withdraw(draft: Draft, record: Note): void {
+  const paths = topicsNamedBy(draft, record);
+  const pages = paths.flatMap((path) => draft.note(path) ?? []);
+  const name = opaqueName(record.value('source_hash') ?? record.path);
+  mark(draft, record.path);
+  withdrawAliases(draft, record);
+  const citing = pages.filter((page) => mentions(page, record));
+  for (const page of citing) dropOverview(draft, page.path);
+  // The question of a saved answer is its title and its name, and often says as much as the answer.
+  const answers = citing.filter((page) => page.type === 'query' || page.type === 'synthesis');
+  for (const answer of answers) mark(draft, answer.path);
+  removeUnsupported(draft, paths);
+  const removed = pages.filter((page) => !draft.exists(page.path));
+  const kept = pages.filter((page) => draft.exists(page.path) && cameFrom(draft, page, record));
+  for (const topic of kept) mark(draft, topic.path);
+  // An overview may name such a topic as its neighbour without citing the record.
+  for (const topic of [...removed, ...kept]) {
+    for (const page of draft.before.pages(KEYS.link(topic.path)))
+      if (mentions(page, topic)) dropOverview(draft, page.path);
+  }
+  // Views are rewritten before the rename, while the lines that cite the source can still be told from a person's.
+  refreshPages(draft, paths);
+  const path = record.type === 'source' ? draft.freePath('L2', `source-${name}`) : record.path;
+  if (path !== record.path) movePage(draft, record.path, path);
+  draft.touched.add(path);
+  unname(draft, [record, ...answers, ...removed, ...kept], name);
+}
+
+/** Whether shared pages may still show what a confidential page gave them. */
+function isExposed(draft: Draft, page: FileInfo): boolean {
+  if (page.type === 'source') return !(hasOpaqueName(page) && page.confidential);
+  const shows = (other: FileInfo): boolean => draft.reader.isWithheld(other) && !draft.before.isConfidential(other);
+  return !page.confidential || (page.hasClaims === true && draft.lookup(KEYS.link(page.path)).some(shows));
+}
+
+/** Takes back what sources and sessions added to shared pages before they were marked confidential. */
 export function withdrawConfidential(draft: Draft): void {
-  const exposed = confidentialPages(draft.knowledge).filter(
-    (page) => page.type === 'source' && !(hasOpaqueName(page) && page.confidential),
-  );
+  const exposed = confidentialPages(draft.knowledge).filter((page) => isExposed(draft, page));
   for (const path of new Set(exposed.map((page) => page.path))) {
-    const source = draft.note(path);
-    if (source && canSetProperties(source.frontmatter)) withdraw(draft, source);
+    const record = draft.note(path);
+    if (record && canSetProperties(record.frontmatter)) withdraw(draft, record);
   }
 }
