@@ -7,7 +7,7 @@ import { finishRelinking, isWithinReach, relinkedText } from './relinked.js';
 export default writing({
   summary: 'Rename a page, and every link to it',
   group: 'Rule',
-  examples: ['rename entity-checkout-api entity-order-api', 'rename entity-pg entity-postgres --title Postgres'],
+  examples: ['rename entity-checkout-api entity-order-api', 'rename entity-postgres entity-pg --title PG'],
   input: {
     old: text("The page's slug, path or title"),
     new: text('Its new file name, or a path from the root of the vault'),

@@ -7,7 +7,7 @@ import { writing } from './operation.js';
 export default writing({
   summary: 'Withdraw a source or one claim. What it had replaced holds again',
   group: 'Rule',
-  examples: ['retract source-q1-plan', 'retract CLAIM_ID'],
+  examples: ['retract source-2026-01-12-q1-plan', 'retract CLAIM_ID'],
   input: { target: text('A source, by its page or its raw file, or a claim') },
   positionals: ['target'],
   run: ({ target }, { command }) =>
