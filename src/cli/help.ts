@@ -10,6 +10,8 @@ export const SHELL_HELP: [string, string][] = [
   ['--json', 'Print the result as JSON'],
 ];
 
+const DATE_INPUTS = ['today', 'asOf', 'since', 'until', 'date', 'last'];
+
 const MCP = { name: 'mcp', group: 'Set up', summary: 'Serve the wiki to an agent over MCP' };
 
 function columns(rows: [string, string][]): string[] {
@@ -17,7 +19,8 @@ function columns(rows: [string, string][]): string[] {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
 }
 
-function placeholder({ type, enum: words }: PlainSchema): string {
+function placeholder(input: string, { type, enum: words }: PlainSchema): string {
+  if (DATE_INPUTS.includes(input)) return ' DATE';
   if (words) return ` ${words.join('|')}`;
   return type === 'boolean' ? '' : type === 'integer' ? ' N' : ' VALUE';
 }
@@ -37,7 +40,7 @@ export function inputRows(operation: Operation): [string, string][] {
     const spelt = spelling(operation, input);
     const isFlag = spelt.startsWith('--');
     return [
-      spelt + (isFlag ? placeholder(schema) : ''),
+      spelt + (isFlag ? placeholder(input, schema) : ''),
       (schema.description ?? '') + (isFlag && schema.type === 'array' ? ' (may be repeated)' : ''),
     ];
   });

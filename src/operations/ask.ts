@@ -139,7 +139,7 @@ async function ask(given: Request, context: WritingContext): Promise<Asked> {
   if (!task) return { ...result, notes: save ? ['There is no evidence, so nothing was saved.'] : [] };
   if (!model) {
     const why = named ? `${named.name} is not on this computer` : 'No model is named';
-    const next = `To save an answer, write one for this task and \`llmwiki submit\` it:\n${JSON.stringify(task)}`;
+    const next = 'Nothing was saved. Name a model, or have an agent `submit` its answer to the task that --json adds.';
     const notes = [`${why}, so this is the evidence alone.`, ...(save ? [next] : [])];
     return { ...result, notes, task: isFileable ? task : undefined };
   }

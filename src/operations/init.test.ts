@@ -279,3 +279,9 @@ describe('a vault of the Python harness', () => {
     expect(vault.snapshot(['log.md'])).toEqual(before);
   });
 });
+
+test('says how to change the language of a vault that has one', async () => {
+  const vault = await makeVault({}, { lang: 'en' });
+  expect(vault.cli(['init', '--lang', 'ko']).stdout).toContain('Its language stays en');
+  expect(vault.cli(['init', '--lang', 'en']).stdout).not.toContain('stays');
+});

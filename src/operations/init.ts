@@ -1,3 +1,4 @@
+import { SETTINGS_FILE } from '../vault/settings.js';
 import * as v from 'valibot';
 import which from 'which';
 import { SERVER } from '../harness/clients.js';
@@ -13,6 +14,8 @@ import { firstLines, writing } from './operation.js';
 export interface Initialised extends Installed {
   root: string;
   language: string;
+  /** Set where another language was asked for than the one that the vault has. */
+  keptLanguage?: boolean;
   /** What became of the Python hooks and skills of llmwiki-harness, where the vault had them. */
   harness?: 'kept' | 'replaced';
   /** The judge that was saved in the user's settings. */
@@ -54,12 +57,15 @@ export default writing({
     });
     if (judge && !isDryRun) saveUserSettings({ judge });
     const isOnPath = which.sync(SERVER.command, { nothrow: true }) !== null;
-    return { root: vault.root, language: vault.language, harness, judge, isOnPath, ...installed };
+    const { root, language } = vault;
+    const keptLanguage = (lang && lang !== language) || undefined;
+    return { root, language, keptLanguage, harness, judge, isOnPath, ...installed };
   },
-  text: ({ root, harness, judge, isOnPath, kept, failed }) =>
+  text: ({ root, language, keptLanguage, harness, judge, isOnPath, kept, failed }) =>
     [
       `The vault at ${root} is ready. Put notes and articles into raw/ and run \`llmwiki ingest\`,`,
       'or open the folder in Claude Code, Codex, Gemini CLI or OpenCode and say "ingest this".',
+      ...(keptLanguage ? [`Its language stays ${language}. To change it, set \`language\` in ${SETTINGS_FILE}.`] : []),
       ...(judge ? [`Your judge is ${judge}.`] : []),
       ...(harness ? [HARNESS_NOTES[harness]] : []),
       ...(isOnPath ? [] : ['Agents start `llmwiki` from the PATH, where it is not yet. Install the package globally.']),
