@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { chatGptConversation, docx, epub, hwpx, pdf, pptx, printed, shape, xlsx } from '../src/sources/samples.js';
 import { clock } from '../src/sources/timed-text.js';
+import { chatGptConversation, docx, epub, hwpx, pdf, pptx, printed, shape, xlsx } from '../test/samples.js';
 
 interface Sample {
   extension: string;

@@ -27,10 +27,21 @@ export class WikiError extends Error {
   }
 }
 
+/** Wrong usage of a command, pointing at its help. */
+export function misused(command: string, message: string): WikiError {
+  return new WikiError('usage', message, `See \`llmwiki ${command} --help\`.`);
+}
+
+/** Any thrown value as the interfaces report it. */
+export function failureOf(error: unknown): { code: ErrorCode | 'internal'; message: string; hint?: string } {
+  if (error instanceof WikiError) return { code: error.code, message: error.message, hint: error.hint };
+  return { code: 'internal', message: error instanceof Error ? error.message : String(error) };
+}
+
 /** The cause and the advice of any thrown value, as one piece of text. */
 export function explain(error: unknown): string {
-  if (error instanceof WikiError && error.hint) return `${error.message} ${error.hint}`;
-  return error instanceof Error ? error.message : String(error);
+  const { message, hint } = failureOf(error);
+  return hint ? `${message} ${hint}` : message;
 }
 
 /** The `ENOENT`-style code of a system error. */

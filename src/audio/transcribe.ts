@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, isAbsolute, join } from 'node:path';
+import { commonest } from '../counting.js';
 import { WikiError } from '../errors.js';
 import { clock } from '../sources/timed-text.js';
 import { asWav, cutAtPauses, secondsOf } from './chunks.js';
@@ -100,12 +101,6 @@ async function recogniseOnce(
   }
 }
 
-function commonest(values: string[]): string | undefined {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0];
-}
-
 /** Turns recordings into timed paragraphs, with the one engine that was asked for: a failure never tries another. */
 export async function transcribe(given: TranscribeOptions): Promise<Transcript> {
   const options = { ...given, language: languageCode(given.language) };
@@ -145,7 +140,7 @@ export async function transcribe(given: TranscribeOptions): Promise<Transcript> 
     backend,
     // The transcript is shared with the vault, and the path to a model is this computer's own.
     model: isAbsolute(engine.model) ? basename(engine.model) : engine.model,
-    language: options.language ?? commonest(languages) ?? 'unknown',
+    language: options.language ?? commonest(languages, String) ?? 'unknown',
     durationMinutes: Math.round(elapsed / 6) / 10,
     warnings,
   };

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { type ParseArgsConfig, parseArgs } from 'node:util';
-import { WikiError } from '../errors.js';
+import { misused, WikiError } from '../errors.js';
+import { parseFlags } from '../operations/flags.js';
 import type { Operation } from '../operations/operation.js';
 import { inputSchema } from '../operations/run.js';
 import { type PlainSchema, plainSchema } from '../tasks/schema.js';
@@ -22,7 +23,7 @@ const SHELL_OPTIONS = {
   version: { type: 'boolean' },
 } as const;
 
-export function flagName(input: string): string {
+function flagName(input: string): string {
   return input.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
@@ -68,13 +69,7 @@ export function parseCommand(
   for (const [input, { type }] of Object.entries(inputs)) {
     options[flagName(input)] = { type: type === 'boolean' ? 'boolean' : 'string', multiple: type === 'array' };
   }
-  const usage = (message: string): WikiError => new WikiError('usage', message, `See \`llmwiki ${name} --help\`.`);
-  let parsed: ReturnType<typeof parseArgs>;
-  try {
-    parsed = parseArgs({ args: words, options, allowPositionals: true });
-  } catch (error) {
-    throw usage(`${(error as Error).message.split(/\.\s/)[0]?.replace(/\.$/, '')}.`);
-  }
+  const parsed = parseFlags(name, { args: words, options, allowPositionals: true });
   const shell = parsed.values as Shell;
   const input: Record<string, unknown> = {};
   for (const [key, schema] of Object.entries(inputs)) {
@@ -93,7 +88,7 @@ export function parseCommand(
         ? [...((input[key] as string[] | undefined) ?? []), ...taken]
         : typed(schema, taken.join(' '));
   }
-  if (left.length > 0) throw usage(`${name} does not take "${left.join(' ')}".`);
+  if (left.length > 0) throw misused(name, `${name} does not take "${left.join(' ')}".`);
   const file = operation.fromFile;
   if (file && typeof input[file] === 'string') input[file] = readNamedFile(input[file]);
   return { input, shell };

@@ -4,7 +4,7 @@ import { loadOperation, OPERATION_NAMES } from '../operations/table.js';
 import { type PlainSchema, plainSchema } from '../tasks/schema.js';
 import { inputsOf, spelling } from './arguments.js';
 
-export const SHELL_HELP: [string, string][] = [
+const SHELL_HELP: [string, string][] = [
   ['--root DIR', 'The vault. The default is LLMWIKI_ROOT, or the nearest vault upwards'],
   ['--pages DIR', 'The page folder within it (default wiki)'],
   ['--json', 'Print the result as JSON'],

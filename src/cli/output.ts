@@ -1,4 +1,4 @@
-import { explain, systemCode, WikiError } from '../errors.js';
+import { explain, failureOf, systemCode } from '../errors.js';
 
 const PROGRESS_MS = { terminal: 100, log: 2000 };
 
@@ -15,12 +15,11 @@ export function print(text: string): void {
 
 /** Prints a failure and returns the exit code for it. */
 export function printError(error: unknown, asJson: boolean): number {
-  const { code, hint } = error instanceof WikiError ? error : { code: 'internal', hint: undefined };
-  const message = error instanceof Error ? error.message : String(error);
-  if (asJson) print(JSON.stringify({ error: { code, message, hint } }, null, 2));
+  const failure = failureOf(error);
+  if (asJson) print(JSON.stringify({ error: failure }, null, 2));
   const stack = process.env.LLMWIKI_DEBUG === '1' && error instanceof Error ? `${error.stack}\n` : '';
   process.stderr.write(printable(`llmwiki: ${explain(error).replace('\n ', '\n')}\n${stack}`));
-  return code === 'usage' ? 2 : 1;
+  return failure.code === 'usage' ? 2 : 1;
 }
 
 /** Shows long work on standard error: one changing line on a terminal, and elsewhere a line now and then. */

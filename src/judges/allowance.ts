@@ -1,5 +1,6 @@
+import { counted } from '../counting.js';
 import type { UserSettings } from '../vault/user-settings.js';
-import { figure, type Stop } from './report.js';
+import type { Stop } from './report.js';
 import { addNote, spentUnattended } from './task-notes.js';
 
 const FAILURES_IN_A_ROW = 5;
@@ -28,8 +29,8 @@ export class Allowance {
     const leftToday = isUnattended ? dailyTokenCap - spentUnattended(root, today) : Number.POSITIVE_INFINITY;
     this.cap =
       leftToday < maxTokens
-        ? { name: `the daily cap of ${figure(dailyTokenCap, 'token')}`, tokens: leftToday }
-        : { name: `the cap of ${figure(maxTokens, 'token')}`, tokens: maxTokens };
+        ? { name: `the daily cap of ${counted(dailyTokenCap, 'token')}`, tokens: leftToday }
+        : { name: `the cap of ${counted(maxTokens, 'token')}`, tokens: maxTokens };
   }
 
   /** Sets a task's estimate aside, if it fits. The run stops once no call under way can leave more room. */
@@ -37,7 +38,7 @@ export class Allowance {
     const fits = this.spent + this.reserved + tokens <= this.cap.tokens;
     if (fits) this.reserved += tokens;
     else if (this.reserved === 0)
-      this.stop('cap', `The next task, of about ${figure(tokens, 'token')}, would pass ${this.cap.name}.`);
+      this.stop('cap', `The next task, of about ${counted(tokens, 'token')}, would pass ${this.cap.name}.`);
     return fits;
   }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../counting.js';
 import { compareText } from '../memory/names.js';
 import { LEDGER_FILE } from '../vault/vault.js';
 import { type Column, readLedger } from './ledger.js';
@@ -73,16 +74,6 @@ function total(entries: Counts[]): Cost {
   };
 }
 
-function grouped(entries: Entry[], keyOf: (entry: Entry) => string): [Entry, ...Entry[]][] {
-  const groups = new Map<string, [Entry, ...Entry[]]>();
-  for (const entry of entries) {
-    const group = groups.get(keyOf(entry));
-    if (group) group.push(entry);
-    else groups.set(keyOf(entry), [entry]);
-  }
-  return [...groups.values()];
-}
-
 /** Sums the ledger. `shownName` gives the name under which a source may appear. */
 export function costReport(root: string, byModel: boolean, shownName: (source: string) => string): CostReport {
   const problems: string[] = [];
@@ -104,9 +95,11 @@ export function costReport(root: string, byModel: boolean, shownName: (source: s
       },
     ];
   });
-  const models = grouped(entries, ({ model }) => model).sort((a, b) => compareText(a[0].model, b[0].model));
+  const models = [...groupBy(entries, ({ model }) => model).values()].sort((a, b) =>
+    compareText(a[0].model, b[0].model),
+  );
   return {
-    rows: grouped(entries, ({ source, model }) => `${source}\n${model}`).map((group) => ({
+    rows: [...groupBy(entries, ({ source, model }) => `${source}\n${model}`).values()].map((group) => ({
       source: group[0].source,
       model: group[0].model,
       ...total(group),

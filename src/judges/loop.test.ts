@@ -249,3 +249,10 @@ describe('pictures', () => {
     expect(model.requests.map(({ text }) => shown(text).length)).toEqual([0, 1, 0]);
   });
 });
+
+it('takes a null, which strict schemas make a model write, as a property left out', async () => {
+  const model = await useMockModel('openai', (request) => ({ answer: { ...extraction(request), published: null } }));
+  const vault = await makeVault(numberedSources(1));
+  expect((await vault.wiki.ingest()).ingested).toHaveLength(1);
+  expect(model.requests).toHaveLength(1);
+});

@@ -1,3 +1,4 @@
+import { counted, firstLines } from '../counting.js';
 import { oneLine } from '../markdown/inline.js';
 import type { Audience } from '../search/reader.js';
 import type { Applied } from '../tasks/task.js';
@@ -22,20 +23,14 @@ export interface JudgeRun extends Spending {
 }
 
 export const HIDDEN_SUBJECT = 'a confidential source';
-const LISTED = 20;
 
 /** Whether a caller may be told the names of confidential files. */
 export function mayLearnPrivate({ isRemote, reach }: { isRemote: boolean; reach: Audience }): boolean {
   return reach.private && !isRemote;
 }
 
-export function figure(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 function listing(heading: string, items: string[]): string[] {
-  const more = items.length > LISTED ? [`… and ${items.length - LISTED} more (--json lists all)`] : [];
-  return items.length > 0 ? [heading, ...[...items.slice(0, LISTED), ...more].map((item) => `  ${oneLine(item)}`)] : [];
+  return items.length > 0 ? [heading, ...firstLines(items.map((item) => `  ${oneLine(item)}`))] : [];
 }
 
 /** Whether a run left work undone through a fault. Reaching a cap is none. */
@@ -49,21 +44,21 @@ export function judgeRunLines(run: JudgeRun | undefined): string[] {
   const { answered, estimate, stopped, skipped, calls } = run;
   const failed = run.failed.filter(({ reason }) => reason !== stopped?.reason);
   const models = run.models.join(' and ');
-  const cost = `${figure(calls, 'call')}, ${figure(run.inputTokens + run.outputTokens, 'token')}`;
+  const cost = `${counted(calls, 'call')}, ${counted(run.inputTokens + run.outputTokens, 'token')}`;
   return [
     estimate?.tasks
-      ? `${figure(estimate.tasks, 'task')} would go to ${models}: about ${figure(estimate.tokens, 'token')}. Nothing was sent.`
+      ? `${counted(estimate.tasks, 'task')} would go to ${models}: about ${counted(estimate.tokens, 'token')}. Nothing was sent.`
       : '',
-    calls > 0 ? `${models} answered ${figure(answered.length, 'task')} (${cost}).` : '',
+    calls > 0 ? `${models} answered ${counted(answered.length, 'task')} (${cost}).` : '',
     ...listing(
       'Dropped, because it failed the checks twice:',
       answered.flatMap(({ subject, dropped = [] }) => dropped.map((problem) => `${subject}: ${problem}`)),
     ),
     ...listing(
-      `${figure(failed.length, 'task')} failed, and will be offered again:`,
+      `${counted(failed.length, 'task')} failed, and will be offered again:`,
       failed.map(({ kind, subject, reason }) => `${kind} ${subject}: ${reason}`),
     ),
-    skipped > 0 ? `Skipped ${figure(skipped, 'task')} that failed twice or that you undid.` : '',
+    skipped > 0 ? `Skipped ${counted(skipped, 'task')} that failed twice or that you undid.` : '',
     stopped ? `Stopped: ${stopped.reason} What was done is kept, and the next run goes on from there.` : '',
     ...run.warnings,
   ].filter(Boolean);

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { tally } from '../counting.js';
 import { deviceFolder, makeDeviceFolder } from '../vault/device.js';
 import { statOf } from '../vault/files.js';
 import { Journal } from '../vault/journal.js';
@@ -59,10 +60,9 @@ export function setAside(root: string): (id: string) => boolean {
     if (!undone.has(change)) addNote(root, { undone: change });
     undone.add(change);
   }
-  const failures = new Map<string, number>();
+  const failures = tally(notes.map((note) => note.failed));
   const lastChange = new Map<string, string | undefined>();
-  for (const { failed, answered = [], change } of notes) {
-    if (failed) failures.set(failed, (failures.get(failed) ?? 0) + 1);
+  for (const { answered = [], change } of notes) {
     for (const id of answered) lastChange.set(withoutSection(id), change);
   }
   return (id) => (failures.get(id) ?? 0) >= MOST_FAILURES || undone.has(lastChange.get(withoutSection(id)) ?? '');

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
-import { parseArgs } from 'node:util';
-import { WikiError } from '../errors.js';
+import type { parseArgs } from 'node:util';
+import { misused, WikiError } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
+import { parseFlags } from '../operations/flags.js';
 import { type Location, openVault } from '../vault/vault.js';
 import { Workspace } from '../wiki/workspace.js';
 import { readArguments } from './arguments.js';
@@ -26,18 +27,6 @@ const OPTIONS = {
 const ONCE = ['search', 'expand', 'pack'];
 
 type Parsed = ReturnType<typeof parseArgs<{ options: typeof OPTIONS; allowPositionals: true }>>;
-
-function usage(message: string): WikiError {
-  return new WikiError('usage', message, 'See `llmwiki mcp --help`.');
-}
-
-function parse(words: string[]): Parsed {
-  try {
-    return parseArgs({ args: words, options: OPTIONS, allowPositionals: true });
-  } catch (error) {
-    throw usage(`${(error as Error).message.split(/\.\s|\.$/)[0]}.`);
-  }
-}
 
 /** A bad root is a fault in the registration, which the harness reports with the exit code for usage. */
 async function open(location: Location, raw: boolean, watch: boolean): Promise<Workspace> {
@@ -66,17 +55,17 @@ async function selfTest(caller: Caller, showRoot: boolean): Promise<string> {
 
 async function once(caller: Caller, { values, positionals: [name = '', ...words] }: Parsed): Promise<string> {
   const tool = READ_TOOLS.find((known) => ONCE.includes(name) && known.name === `wiki_${name}`);
-  if (!tool) throw usage(`--once takes one of ${ONCE.join(', ')}.`);
+  if (!tool) throw misused('mcp', `--once takes one of ${ONCE.join(', ')}.`);
   const given = { ...values, top_seed: values['top-seed'], terms: words, slugs: words };
   return (await tool.run(readArguments(tool.input, given), caller)).text;
 }
 
 /** Runs `llmwiki mcp`. Returns what to print, or nothing once the server has started. */
 export async function runMcp(words: string[]): Promise<string | undefined> {
-  const parsed = parse(words);
+  const parsed = parseFlags('mcp', { args: words, options: OPTIONS, allowPositionals: true });
   const { values, positionals } = parsed;
   if (values.help) return help;
-  if (positionals.length > 0 && !values.once) throw usage(`mcp does not take "${positionals.join(' ')}".`);
+  if (positionals.length > 0 && !values.once) throw misused('mcp', `mcp does not take "${positionals.join(' ')}".`);
   const isServer = !values.once && !values.selftest;
   const workspace = await open(values, values.raw === true, isServer);
   process.once('exit', () => workspace.close());

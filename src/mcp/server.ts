@@ -1,6 +1,6 @@
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import * as v from 'valibot';
-import { WikiError } from '../errors.js';
+import { failureOf } from '../errors.js';
 import type { Workspace } from '../wiki/workspace.js';
 import { readArguments, wireSchema } from './arguments.js';
 import { debug } from './debug.js';
@@ -42,12 +42,9 @@ function advertised(entries: v.ObjectEntries): StandardSchemaWithJSON<Arguments>
 
 /** An error's cause and advice, with commands named as the tools that an agent has. */
 function failure(error: unknown): Reply {
-  const hint = error instanceof WikiError && error.code !== 'usage' ? error.hint : undefined;
-  return {
-    text: error instanceof Error ? error.message : String(error),
-    advice: hint?.replace(/`llmwiki (search|tasks)`/g, 'wiki_$1'),
-    failed: true,
-  };
+  const { code, message, hint } = failureOf(error);
+  const advice = code === 'usage' ? undefined : hint?.replace(/`llmwiki (search|tasks)`/g, 'wiki_$1');
+  return { text: message, advice, failed: true };
 }
 
 async function callTool(tool: Tool, given: Arguments, caller: Caller, isStructured: boolean): Promise<CallToolResult> {

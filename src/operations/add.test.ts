@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { callRemotely } from '../../test/remote.js';
+import { chatGptConversation, docx, pdf, printed } from '../../test/samples.js';
 import { makeVault, type TestVault } from '../../test/vault.js';
-import { chatGptConversation, docx, pdf, printed } from '../sources/samples.js';
 
 const CP949 = Buffer.from([0x8c, 0x63, 0xb9, 0xe6]);
 const PNG = Buffer.from(

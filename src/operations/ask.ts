@@ -1,11 +1,12 @@
 import * as v from 'valibot';
+import { counted } from '../counting.js';
 import { explain, WikiError } from '../errors.js';
 import { Allowance } from '../judges/allowance.js';
 import { consult, estimateCall, materialTokensFor, noSpending, totalTokens } from '../judges/consult.js';
 import { interruptible } from '../judges/interrupt.js';
 import type { Model } from '../judges/models/model.js';
 import { openModel } from '../judges/models/open.js';
-import { figure, mayLearnPrivate } from '../judges/report.js';
+import { mayLearnPrivate } from '../judges/report.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { DEFAULT_BUDGET, type Recall, recall } from '../search/recall.js';
 import { answer, answerTask, type Inquiry, MAX_EVIDENCE_TOKENS, MAX_QUESTION_CHARACTERS } from '../tasks/answer.js';
@@ -144,7 +145,7 @@ async function ask(given: Request, context: WritingContext): Promise<Asked> {
     return { ...result, notes, task: isFileable ? task : undefined };
   }
   if (context.isDryRun) {
-    const tokens = figure(totalTokens(estimateCall(task)), 'token');
+    const tokens = counted(totalTokens(estimateCall(task)), 'token');
     return { ...result, notes: [`This would go to ${model.name}: about ${tokens}. Nothing was sent.`] };
   }
   context.progress(`Asking ${model.name}`);

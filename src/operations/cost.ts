@@ -1,6 +1,6 @@
+import { counted } from '../counting.js';
 import { type Cost, type CostReport, costReport } from '../judges/cost-report.js';
 import { PRIVATE_NAME, sourceName } from '../judges/ledger-rows.js';
-import { figure } from '../judges/report.js';
 import { oneLine, shorten } from '../markdown/inline.js';
 import { KEYS } from '../memory/library.js';
 import { flag } from './inputs.js';
@@ -39,7 +39,7 @@ function reportText({ rows, summary, by_model: models, problems }: CostReport): 
   return [
     ...table('source (model)', [...latest, ['total', summary]]),
     ...(rows.length > latest.length
-      ? [`The total includes ${figure(rows.length - latest.length, 'earlier source')} (--json lists all).`]
+      ? [`The total includes ${counted(rows.length - latest.length, 'earlier source')} (--json lists all).`]
       : []),
     ...(models ? ['', ...table('model', Object.entries(models))] : []),
     ...firstLines(problems),

@@ -1,6 +1,7 @@
 import { accessSync, constants } from 'node:fs';
 import which from 'which';
 import { checkTranscription } from '../audio/check.js';
+import { counted } from '../counting.js';
 import { WikiError } from '../errors.js';
 import { SERVER } from '../harness/clients.js';
 import { installForAgents } from '../harness/install.js';
@@ -8,7 +9,6 @@ import { hasPythonHarness } from '../harness/python-harness.js';
 import { RECEIPT_FILE } from '../harness/receipt.js';
 import { readLedger } from '../judges/ledger.js';
 import { openModel } from '../judges/models/open.js';
-import { figure } from '../judges/report.js';
 import { IN_MEMORY, indexFile } from '../search/cache-file.js';
 import { findOcr, noTextLayer } from '../sources/ocr.js';
 import { causeOf } from '../vault/files.js';
@@ -41,7 +41,7 @@ async function vaultFolder({ vault, read }: Context): Promise<Finding> {
   } catch (error) {
     throw new WikiError('disk', `Cannot write to ${vault.root}: ${causeOf(error)}.`, 'Only reading will work.');
   }
-  return ok(`${vault.root}, ${figure(await read(({ index }) => index.pageCount), 'page')}`);
+  return ok(`${vault.root}, ${counted(await read(({ index }) => index.pageCount), 'page')}`);
 }
 
 function searchIndex({ vault }: Context): Finding {
@@ -51,7 +51,7 @@ function searchIndex({ vault }: Context): Finding {
 }
 
 function ledger({ vault }: Context): Finding {
-  return ok(`${figure(readLedger(vault.root).length, 'row')} in ${LEDGER_FILE}`);
+  return ok(`${counted(readLedger(vault.root).length, 'row')} in ${LEDGER_FILE}`);
 }
 
 async function agentFiles({ vault, read, today }: Context): Promise<Finding> {
@@ -83,7 +83,7 @@ async function command(): Promise<Finding> {
 function judge(): Finding {
   const { judge: name, dailyTokenCap } = readUserSettings();
   if (name === 'agent') return ok('your agent, through `llmwiki tasks` and `llmwiki submit`');
-  if (name !== 'builtin') return ok(`${name}; unattended runs stop at ${figure(dailyTokenCap, 'token')} a day`);
+  if (name !== 'builtin') return ok(`${name}; unattended runs stop at ${counted(dailyTokenCap, 'token')} a day`);
   return {
     state: 'off',
     detail: 'The built-in judge sends nothing, and neither reconciles claims nor writes prose.',

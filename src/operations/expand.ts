@@ -2,6 +2,7 @@ import { oneLine } from '../markdown/inline.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, tierOf } from '../memory/names.js';
 import type { Reader } from '../search/reader.js';
+import { linkedFrom } from '../wiki/maps/reach.js';
 import { count } from './inputs.js';
 import { keywordMatches, pageRow, TERMS } from './keywords.js';
 import { reading } from './operation.js';
@@ -33,11 +34,6 @@ function isMap(page: { type: string }): boolean {
   return tierOf(page.type) === 'maps';
 }
 
-function linkedFrom({ knowledge }: Reader, path: string): FileInfo[] {
-  const targets = new Set(knowledge.note(path)?.links.map((link) => link.target));
-  return [...targets].flatMap((target) => knowledge.resolve(target, path) ?? []);
-}
-
 /** The pages that are one step from some others, each with the number of those that lead to it. */
 function reachedFrom(
   paths: string[],
@@ -57,7 +53,7 @@ function expand(reader: Reader, ranked: SearchResult[], terms: string[], max: nu
   const isSeed = (distinct: number): boolean => distinct > 0 || best.every((match) => match.distinct === 0);
   const neighbours = reachedFrom(
     best.map(({ path }) => path),
-    (path) => [...linkedFrom(reader, path), ...reader.index.lookup(KEYS.link(path))],
+    (path) => [...linkedFrom(reader.knowledge, reader.knowledge.note(path)), ...reader.index.lookup(KEYS.link(path))],
   );
   const rows = best.map(({ slug, path, type, status, score, distinct }): ExpandedPage => {
     const refs = (neighbours.get(path)?.refs ?? 0) + (isSeed(distinct) ? SEED_REFS : 0);
@@ -82,7 +78,7 @@ function expand(reader: Reader, ranked: SearchResult[], terms: string[], max: nu
     const maps = [...neighbours.values()].flatMap(({ page }) => (isMap(page) && isShown(page) ? page.path : []));
     fill(
       'moc',
-      reachedFrom(maps, (path) => linkedFrom(reader, path)),
+      reachedFrom(maps, (path) => linkedFrom(reader.knowledge, reader.knowledge.note(path))),
     );
   }
   return rows;

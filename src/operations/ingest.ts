@@ -175,7 +175,9 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
 function headline({ ingested, failed, waiting, judged }: Ingested): string {
   if (ingested.length > 0) return `Ingested ${counted(ingested.length, 'source')}:`;
   if (failed.length > 0) return 'Nothing was ingested.';
-  return waiting > 0 || judged?.answered.length ? '' : 'Nothing is pending. Put sources into raw/, or name files, folders or URLs.';
+  return waiting > 0 || judged?.answered.length
+    ? ''
+    : 'Nothing is pending. Put sources into raw/, or name files, folders or URLs.';
 }
 
 function ingestedText(result: Ingested): string {

@@ -1,4 +1,3 @@
-import { SETTINGS_FILE } from '../vault/settings.js';
 import * as v from 'valibot';
 import which from 'which';
 import { SERVER } from '../harness/clients.js';
@@ -7,6 +6,7 @@ import { installLayout } from '../harness/layout.js';
 import { installObsidian } from '../harness/obsidian.js';
 import { BACKUP_FOLDER, hasPythonHarness, retirePythonHarness } from '../harness/python-harness.js';
 import { LANGUAGES } from '../memory/words.js';
+import { SETTINGS_FILE } from '../vault/settings.js';
 import { isModelName, saveUserSettings } from '../vault/user-settings.js';
 import { choice, flag, text } from './inputs.js';
 import { firstLines, writing } from './operation.js';

@@ -1,3 +1,4 @@
+import { groupBy } from '../counting.js';
 import { type Finding, RANKS } from '../lint/rule.js';
 import { oneLine, shorten } from '../markdown/inline.js';
 import type { LintResult } from './lint.js';
@@ -15,11 +16,7 @@ function row({ path, line, message }: Finding): string {
 }
 
 function byRule(findings: Finding[]): Finding[][] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    if (!groups.get(finding.rule)?.push(finding)) groups.set(finding.rule, [finding]);
-  }
-  return [...groups.values()];
+  return [...groupBy(findings, ({ rule }) => rule).values()];
 }
 
 function grouped(findings: Finding[]): string[] {

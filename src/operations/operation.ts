@@ -4,6 +4,8 @@ import type { Vault } from '../vault/vault.js';
 import type { Command } from '../wiki/command.js';
 import type { Workspace } from '../wiki/workspace.js';
 
+export { counted, firstLines } from '../counting.js';
+
 /** What an operation works with, whichever interface called it. */
 export interface Context {
   workspace: Workspace;
@@ -69,16 +71,4 @@ export function writing<Entries extends v.ObjectEntries, Result extends object>(
   operation: Omit<WriteOperation<Entries, Result>, 'access'>,
 ): WriteOperation<Entries, Result> {
   return { ...operation, access: 'write' };
-}
-
-/** "1 source", "2 sources". */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** The first lines of a long listing, and how to get the rest. */
-export function firstLines(lines: string[], most = 20): string[] {
-  return lines.length > most
-    ? [...lines.slice(0, most), `  … and ${lines.length - most} more (--json lists all)`]
-    : lines;
 }

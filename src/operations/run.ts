@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { WikiError } from '../errors.js';
+import { misused } from '../errors.js';
 import { localDay } from '../memory/dates.js';
 import type { Outcome } from '../wiki/command.js';
 import type { Workspace } from '../wiki/workspace.js';
@@ -44,7 +44,7 @@ function parseInput(
     key === undefined
       ? `The input of ${name} must be an object.`
       : `${spell(String(key))} ${problem.replace(/(?<=is empty), not.*/s, '')}.`;
-  throw new WikiError('usage', message, `See \`llmwiki ${name} --help\`.`);
+  throw misused(name, message);
 }
 
 /** Runs one operation. Every interface comes through here, and gets what `--json` prints. */

@@ -1,7 +1,8 @@
+import { counted } from '../counting.js';
 import { explain } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
 import { quoteBlock } from './compose.js';
-import { type Converted, counted, type Picture } from './converted.js';
+import type { Converted, Picture } from './converted.js';
 import { MAX_PICTURES } from './limits.js';
 import { findOcr, noTextLayer, type Ocr, ocrNote } from './ocr.js';
 import { pictureType } from './picture-type.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { convertOne } from './samples.js';
+import { convertOne } from '../../test/samples.js';
 import { clock } from './timed-text.js';
 
 async function markdownOf(texts: string[]): Promise<string> {

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { DomUtils, parseDocument } from 'htmlparser2';
+import { counted } from '../counting.js';
 import { oneLine } from '../markdown/inline.js';
-import { type Converted, counted, damaged, type SourceFile } from './converted.js';
+import { type Converted, damaged, type SourceFile } from './converted.js';
 import { decodeText } from './decode.js';
 import { type Cue, timedParagraphs } from './timed-text.js';
 

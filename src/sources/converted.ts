@@ -1,5 +1,6 @@
 import { WikiError } from '../errors.js';
 import { oneLine } from '../markdown/inline.js';
+import { findDay } from '../memory/dates.js';
 
 export interface SourceFile {
   name: string;
@@ -48,18 +49,8 @@ export function encrypted(): WikiError {
 
 /** The calendar day that a timestamp names in its own time zone. A spelling such as 01/02/2024 names none. */
 export function dayOf(timestamp: string | undefined): string | undefined {
-  const text = timestamp?.trim() ?? '';
-  const digits = /^(\d{4})[-./년] ?(\d\d?)[-./월] ?(\d\d?)/.exec(text) ?? /^(?:D:)?(\d{4})(\d\d)(\d\d)/.exec(text);
-  const words = /\b(\d\d? [a-z]{3,9}|[a-z]{3,9} \d\d?),? \d{4}\b/i.exec(text);
-  const time = digits
-    ? Date.UTC(Number(digits[1]), Number(digits[2]) - 1, Number(digits[3]))
-    : Date.parse(`${words?.[0] ?? 'none'} UTC`);
-  if (Number.isNaN(time) || (digits && new Date(time).getUTCMonth() !== Number(digits[2]) - 1)) return undefined;
-  return new Date(time).toISOString().slice(0, 10);
-}
-
-export function counted(count: number, thing: string): string {
-  return `${count} ${thing}${count === 1 ? '' : 's'}`;
+  // A PDF runs the day, the time and the zone together.
+  return findDay((timestamp ?? '').trim().replace(/^(?:D:)?(\d{8}).*/, '$1'));
 }
 
 /** What programs put in a document's properties when nobody filled them in. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { convertOne } from './samples.js';
+import { convertOne } from '../../test/samples.js';
 
 const TABLE = '| item | price |\n| --- | --- |\n| tea, green | 1,5 |\n';
 

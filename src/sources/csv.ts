@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import Papa from 'papaparse';
+import { tally } from '../counting.js';
 import { WikiError } from '../errors.js';
 import type { Converted, SourceFile } from './converted.js';
 import { decodeText } from './decode.js';
@@ -54,8 +55,7 @@ function likeliestDelimiter(text: string): string {
   const agreeing = DELIMITERS.map((delimiter) => {
     const sample = spacedQuotes(text.slice(0, SAMPLE_CHARACTERS), delimiter);
     const { data } = Papa.parse<string[]>(sample, { delimiter, skipEmptyLines: true });
-    const widths = new Map<number, number>();
-    for (const { length } of data) if (length > 1) widths.set(length, (widths.get(length) ?? 0) + 1);
+    const widths = tally(data.map((row) => row.length).filter((width) => width > 1));
     return Math.max(0, ...widths.values());
   });
   return DELIMITERS[agreeing.indexOf(Math.max(...agreeing))] as string;

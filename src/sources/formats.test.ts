@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { convertOne, docx, epub, hwpx, pdf, pptx, printed, shape, xlsx, zip } from '../../test/samples.js';
 import { WikiError } from '../errors.js';
 import { parseBlocks } from '../markdown/blocks.js';
 import { CODE_SPAN } from '../markdown/inline.js';
@@ -7,7 +8,6 @@ import { inertMarkdown } from './compose.js';
 import { dayOf } from './converted.js';
 import { convert, FORMATS, isConvertible } from './formats.js';
 import { MAX_HTML_BYTES, MAX_WORD_XML_BYTES } from './limits.js';
-import { convertOne, docx, epub, hwpx, pdf, pptx, printed, shape, xlsx, zip } from './samples.js';
 
 const SEEDED = { seed: 7, numRuns: 150 };
 

@@ -4,7 +4,7 @@ import { dateOf } from './dating.js';
 import { extensionOf, LANGUAGES } from './languages.js';
 import { checkSize, MAX_FILE_BYTES, MAX_HTML_BYTES, MAX_TEXT_BYTES } from './limits.js';
 
-export type { Converted, Picture, SourceFile } from './converted.js';
+export type { Converted, SourceFile } from './converted.js';
 
 export interface Format {
   name: string;

@@ -1,23 +1,17 @@
-import { isUtf8 } from 'node:buffer';
-import { readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { explain, WikiError } from '../errors.js';
-import { digest } from '../markdown/fingerprint.js';
-import { setProperties } from '../markdown/frontmatter.js';
 import { isPrivatePath } from '../memory/note.js';
 import type { Reader } from '../search/reader.js';
-import { causeOf, decodeText, isTextName } from '../vault/files.js';
+import { causeOf } from '../vault/files.js';
 import type { Command } from '../wiki/command.js';
 import type { Draft } from '../wiki/draft.js';
-import type { Converted, SourceFile } from './converted.js';
+import { type AddOptions, ArrivalReader, unconverted } from './arrival-reader.js';
 import { type Arrival, file } from './filing.js';
-import { checkFile, convert, isPicture } from './formats.js';
+import { isPicture } from './formats.js';
 import { type Caller, type FoundFile, gather, locateNamed, type Skipped } from './gather.js';
-import { extensionOf } from './languages.js';
 import { MEGABYTE } from './limits.js';
 import { type Conversion, type Originals, surveyOriginals } from './originals.js';
-import { inRaw, makePrivate, safeName, sharedPictures } from './places.js';
-import { isRecording } from './recording-type.js';
+import { makePrivate, sharedPictures } from './places.js';
 
 export interface IntakeContext extends Caller {
   command: Command;
@@ -25,15 +19,6 @@ export interface IntakeContext extends Caller {
   signal?: AbortSignal;
   progress(message: string): void;
   read<Result>(work: (reader: Reader) => Result): Promise<Result>;
-}
-
-export interface AddOptions {
-  /** Of text that is not UTF-8. */
-  encoding?: string;
-  /** Keeps the sources below `raw/private/`. */
-  private?: boolean;
-  /** The folder below `raw/` for what comes from outside. */
-  folder?: string;
 }
 
 export interface Failure {
@@ -65,44 +50,20 @@ function reasonOf(error: unknown): string {
   return error instanceof WikiError ? explain(error).replace(/^Cannot read .*?\. (?=[A-Z])/, '') : causeOf(error);
 }
 
-function hasUtf16Mark(bytes: Uint8Array): boolean {
-  return /^(?:fffe|feff)$/.test(Buffer.from(bytes.subarray(0, 2)).toString('hex'));
-}
-
-function grouped(conversions: Conversion[], key: keyof Conversion): Map<string | undefined, Conversion[]> {
-  const groups = new Map<string | undefined, Conversion[]>();
-  for (const conversion of conversions) {
-    const group = groups.get(conversion[key]);
-    if (group) group.push(conversion);
-    else groups.set(conversion[key], [conversion]);
-  }
-  return groups;
-}
-
-/** A fetched note is already Markdown, so it has no original. */
-function fetchedNote({ markdown, title, author, published, url }: Converted): string {
-  return setProperties('', { title, author, published, url }) + markdown;
-}
-
 /** One run of `add`. Files are read and converted outside the lock, and filed in batches under it. */
 class Intake {
   readonly result: Added = { added: [], failed: [], skipped: [], notes: [] };
   private batch: Waiting[] = [];
   private batchBytes = 0;
   private readonly seen = new Set<string>();
-  private readonly conversionsBy: Record<'hash' | 'original' | 'url', Map<string | undefined, Conversion[]>>;
+  private readonly reader: ArrivalReader;
 
   constructor(
     private readonly context: IntakeContext,
-    private readonly options: AddOptions,
+    options: AddOptions,
     private readonly originals: Originals,
   ) {
-    const { conversions } = originals;
-    this.conversionsBy = {
-      hash: grouped(conversions, 'hash'),
-      original: grouped(conversions, 'original'),
-      url: grouped(conversions, 'url'),
-    };
+    this.reader = new ArrivalReader(context, options, originals);
   }
 
   async addNamed(named: string): Promise<void> {
@@ -125,7 +86,7 @@ class Intake {
     if (isAttachment && rawPath && !this.originals.dropped.has(rawPath)) return;
     await this.attempt(from, async () => {
       try {
-        await this.queue({ from, arrival: await this.readFile(found, rawPath), isNamed: !found.isInFolder });
+        await this.queue({ from, arrival: await this.reader.file(found, rawPath), isNamed: !found.isInFolder });
       } catch (error) {
         if (!isAttachment || rawPath) throw error;
         this.result.skipped.push({ path: found.name, reason: reasonOf(error) });
@@ -162,63 +123,8 @@ class Intake {
   }
 
   private async addAddress(address: string): Promise<void> {
-    const { isDryRun, isRemote, progress } = this.context;
-    if (isDryRun) {
-      this.result.skipped.push({ path: address, reason: 'a dry run fetches nothing' });
-      return;
-    }
-    progress('Fetching a page');
-    const { fetchSource } = await import('./fetch.js');
-    const fetched = await fetchSource(address, { allowPrivate: !isRemote });
-    const source = { ...fetched, encoding: this.options.encoding ?? fetched.encoding };
-    const arrival = { ...this.arriving(source, undefined), isFetched: true };
-    const [note] = isTextName(source.name) ? await convert(source) : [];
-    await this.queue({
-      from: fetched.url,
-      arrival: note
-        ? { ...arrival, path: arrival.path.replace(/\.\w+$/, '.md'), text: fetchedNote(note) }
-        : await this.converted(arrival, source),
-      isNamed: true,
-    });
-  }
-
-  private arriving({ name, bytes, encoding }: SourceFile, rawPath: string | undefined): Arrival {
-    const { dir, name: stem, ext } = posix.parse(name);
-    const folders = [this.options.folder ?? [], dir ? dir.split('/').map(safeName) : []].flat();
-    const isPrivate = this.options.private === true;
-    const path = rawPath ?? inRaw([...folders, safeName(stem) + ext].join('/'), isPrivate);
-    return { path, isInRaw: rawPath !== undefined, bytes, isPrivate, encoding };
-  }
-
-  private async readFile({ absolute, name }: FoundFile, rawPath: string | undefined): Promise<Arrival> {
-    if (isRecording(name)) throw new WikiError('bad-input', 'It is a recording.', 'Run `llmwiki transcribe` on it.');
-    checkFile(name, statSync(absolute).size);
-    const [own] = (rawPath && this.conversionsBy.original.get(rawPath)) || [];
-    const bytes = readFileSync(absolute);
-    // A folder may mix encodings, and the named one is for the text that is not UTF-8.
-    const encoding = isUtf8(bytes) && !bytes.includes(0) ? undefined : (this.options.encoding ?? own?.encoding);
-    const source = { name, bytes, encoding };
-    const arrival = this.arriving(source, rawPath);
-    if (own && !own.hash) return { ...arrival, twins: [own] };
-    const isForeign = encoding !== undefined || hasUtf16Mark(bytes);
-    if (!isTextName(name) || own || (isForeign && rawPath)) return this.converted(arrival, source);
-    const text = isForeign ? (await convert(source))[0]?.markdown : decodeText(bytes);
-    return rawPath ? arrival : { ...arrival, text };
-  }
-
-  private async converted(arrival: Arrival, source: SourceFile): Promise<Arrival> {
-    const { changed } = this.originals;
-    const { hash, original, url } = this.conversionsBy;
-    const twins = hash.get(digest(source.bytes))?.filter((twin) => !changed.has(twin.original ?? ''));
-    if (twins?.length && !(arrival.isInRaw && changed.has(arrival.path))) return { ...arrival, twins };
-    this.context.progress(`Converting ${arrival.isPrivate || isPrivatePath(arrival.path) ? 'a file' : source.name}`);
-    const isSameKind = (old: Conversion): boolean => extensionOf(old.original ?? '') === extensionOf(source.name);
-    const refetched = source.url ? url.get(source.url)?.filter(isSameKind) : undefined;
-    return {
-      ...arrival,
-      documents: await convert(source),
-      earlier: arrival.isInRaw ? original.get(arrival.path) : refetched,
-    };
+    if (this.context.isDryRun) this.result.skipped.push({ path: address, reason: 'a dry run fetches nothing' });
+    else await this.queue({ ...(await this.reader.address(address)), isNamed: true });
   }
 
   private async queue(waiting: Waiting): Promise<void> {
@@ -256,11 +162,6 @@ class Intake {
     const [raw] = shown;
     if (raw) result.notes.push(...[...new Set(notes)].map((note) => ({ raw, note })));
   }
-}
-
-function unconverted(root: string, { changed, dropped, undecoded }: Originals, { encoding }: AddOptions): string[] {
-  const decodable = undecoded.filter((path) => encoding || hasUtf16Mark(readFileSync(join(root, path))));
-  return [...changed, ...dropped, ...decodable].sort();
 }
 
 /** Confidential conversions whose Markdown or pictures were left behind in a shared folder. */

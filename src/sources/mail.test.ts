@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
-import { convertOne } from './samples.js';
+import { convertOne } from '../../test/samples.js';
 
 const ENVELOPE = 'From: Platform team <platform@example.org>\r\nDate: Sat, 2 May 2026 01:00:00 +0900\r\n';
 

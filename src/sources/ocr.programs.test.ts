@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { expect, it } from 'vitest';
-import { convertOne, epub, pdf, printed } from './samples.js';
+import { convertOne, epub, pdf, printed } from '../../test/samples.js';
 
 const WIDTH = 1200;
 const HEIGHT = 300;

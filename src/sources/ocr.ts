@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { counted } from '../counting.js';
 import { WikiError } from '../errors.js';
 import { escapeParagraph } from '../markdown/inline.js';
 import { inScratchFolder, type Program, run } from '../vault/programs.js';
 import { joinBlocks } from './compose.js';
-import { counted, damaged } from './converted.js';
+import { damaged } from './converted.js';
 import { OCR_SECONDS } from './limits.js';
 import { lineJoiner } from './line-joining.js';
 import { pictureType } from './picture-type.js';

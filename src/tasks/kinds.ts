@@ -26,7 +26,7 @@ import {
 /** In the order in which they are useful: each kind works on what the ones before it wrote. */
 export const TASK_KINDS: TaskKind[] = [extract, minutes, summarize, answer, match, merge, explain, organize, review];
 
-export const MAX_ANSWER_CHARACTERS = 4_000_000;
+const MAX_ANSWER_CHARACTERS = 4_000_000;
 const MAX_ANSWER_DEPTH = 12;
 
 export function taskKind(name: string): TaskKind {

@@ -1,3 +1,4 @@
+import { tally } from '../counting.js';
 import { shorten } from '../markdown/inline.js';
 import { estimateTokens } from '../markdown/tokens.js';
 import { tierOf } from '../memory/names.js';
@@ -21,8 +22,7 @@ const DEFINITION_LENGTH = 90;
 /** The existing topics that a text is likely about. Their number and size are bounded whatever the vault's. */
 export function likelyTopics(reader: Reader, text: string, ofEarlierSections: TopicHint[] = []): TopicHint[] {
   const { store } = reader.index;
-  const counts = new Map<string, number>();
-  for (const term of termsOf(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const counts = tally(termsOf(text));
   const telling = [...counts]
     .map(([term, count]) => ({ ...weigh(reader, term), count }))
     .filter((term) => term.frequency > 0)

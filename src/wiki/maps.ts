@@ -10,7 +10,7 @@ import { keepRowsInStep, newRowHistory } from './maps/upkeep.js';
 import { withdrawFromMaps } from './maps/withdrawal.js';
 import { withdrawFromReviews } from './review-page.js';
 
-export { HOME_MAP, homeMap, UNSORTED_MAP } from './maps/map-page.js';
+export { HOME_MAP, homeMap } from './maps/map-page.js';
 export { mapsListing, rowsOfMap } from './maps/rows.js';
 
 /**

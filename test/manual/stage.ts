@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { docx, pdf, pptx, printed, shape } from '../../src/sources/samples.js';
+import { docx, pdf, pptx, printed, shape } from '../samples.js';
 import { makeVault, type TestVault } from '../vault.js';
 import { codeBlocks } from './pages.js';
 

@@ -1,3 +1,4 @@
+import { tally } from '../../counting.js';
 import { digest } from '../../markdown/fingerprint.js';
 import type { Ranked } from './selection.js';
 import type { Statement } from './statements.js';
@@ -55,8 +56,7 @@ function worthOf({ text, kind, position, dangling }: Statement, spoken: boolean)
 
 function withoutIdleTalk(statements: Statement[]): Statement[] {
   const terms = statements.map(({ text }) => new Set(termsOf(text).filter((term) => !/^[a-z]{1,4}$/.test(term))));
-  const uses = new Map<string, number>();
-  for (const term of terms.flatMap((set) => [...set])) uses.set(term, (uses.get(term) ?? 0) + 1);
+  const uses = tally(terms.flatMap((set) => [...set]));
   return statements.filter(({ text, kind }, at) => {
     if (kind === 'decision' || kind === 'action') return true;
     if (SMALL_TALK.test(text)) return false;

@@ -15,7 +15,7 @@ describe.each([
   ['local', '/v1/chat/completions', {}, ['summary']],
 ] as const)('the %s back end', (backend, path, headers, required) => {
   it('sends the task with its schema, and returns the answer and its tokens', async () => {
-    const server = await useMockModel(backend, () => ({ answer: { summary: '요약', title: null } }));
+    const server = await useMockModel(backend, () => ({ answer: { summary: '요약' } }));
     expect(await ask()).toEqual({ answer: { summary: '요약' }, ...MOCK_TOKENS });
     expect(server.requests).toMatchObject([
       {

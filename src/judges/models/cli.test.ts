@@ -79,7 +79,7 @@ describe('codex-cli', () => {
   const warning = { type: 'item.completed', item: { type: 'error', message: 'Unknown model' } };
 
   it('runs without configuration, hooks or a shell, and takes the last message as the answer', async () => {
-    const call = script('codex-cli', [warning, says('Reading.'), says('{"summary":"요약","title":null}'), completed]);
+    const call = script('codex-cli', [warning, says('Reading.'), says('{"summary":"요약"}'), completed]);
     expect(await ask({ images: PICTURES })).toEqual({ answer: { summary: '요약' }, ...TOKENS });
     const { args, files, input } = call();
     expect(args.join(' ')).toMatch(/^exec .*--ignore-user-config .*read-only .*--disable hooks .*--disable shell_tool/);

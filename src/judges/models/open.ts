@@ -3,7 +3,7 @@ import { type ModelRole, namedModel, readUserSettings } from '../../vault/user-s
 import type { Backend, Choice, Reply } from './backend.js';
 import { type Completion, FailedCall, type Model, type ModelRequest } from './model.js';
 import repairInstructions from './repair.md';
-import { adaptSchema, withoutNulls } from './schema.js';
+import { adaptSchema } from './schema.js';
 
 const BACKENDS = {
   anthropic: () => import('./anthropic.js'),
@@ -36,7 +36,7 @@ function answerIn({ text, ending, tokens }: Reply, name: string): unknown {
   const json = unwrapped(text);
   if (!json.trim()) throw new FailedCall(`The reply of ${name} was empty.`, tokens);
   try {
-    return withoutNulls(JSON.parse(json));
+    return JSON.parse(json);
   } catch {
     throw new FailedCall(`The reply of ${name} was not JSON: "${shorten(oneLine(json), EXCERPT_LENGTH)}"`, tokens);
   }

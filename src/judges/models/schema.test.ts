@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { TASK_KINDS } from '../../tasks/kinds.js';
 import { plainSchema } from '../../tasks/schema.js';
 import type { JsonSchema } from './model.js';
-import { ANTHROPIC_STRICT, adaptSchema, OPENAI_STRICT, PLAIN, withoutNulls } from './schema.js';
+import { ANTHROPIC_STRICT, adaptSchema, OPENAI_STRICT, PLAIN } from './schema.js';
 
 const KIND = { type: 'string', enum: ['fact', 'opinion'], description: 'What sort of claim.' };
 const CLAIM = { type: 'object', properties: { text: { type: 'string' }, kind: KIND }, required: ['text'] };
@@ -34,11 +34,6 @@ it("keeps to Anthropic's 24 optional and 16 nullable properties over the whole s
   expect(adapted).toMatchObject({ properties: { a: { required: [] }, b: { required: { length: 16 } } } });
   expect(JSON.stringify(adapted).match(/anyOf/g)).toHaveLength(16);
   expect(() => adaptSchema(withOptional(41), ANTHROPIC_STRICT)).toThrow('more optional properties');
-});
-
-it('drops null properties from an answer, and nothing else', () => {
-  const answer = { title: null, claims: [{ text: '', kind: null, count: 0, done: false }] };
-  expect(withoutNulls(answer)).toEqual({ claims: [{ text: '', count: 0, done: false }] });
 });
 
 it.each(TASK_KINDS)("fits the schema of $kind within each vendor's limits", ({ answer }) => {

@@ -40,11 +40,3 @@ export function adaptSchema(schema: JsonSchema, dialect: Dialect): VendorSchema 
 
   return adapt(schema);
 }
-
-/** Takes out the nulls that stand for properties left out. */
-export function withoutNulls(answer: unknown): unknown {
-  if (Array.isArray(answer)) return answer.map(withoutNulls);
-  if (typeof answer !== 'object' || answer === null) return answer;
-  const given = Object.entries(answer).filter(([, value]) => value !== null);
-  return Object.fromEntries(given.map(([name, value]) => [name, withoutNulls(value)]));
-}

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { chatGptConversation, convertOne, zip } from '../../../test/samples.js';
 import { convert } from '../formats.js';
-import { chatGptConversation, convertOne, zip } from '../samples.js';
 
 function jsonLines(lines: object[]): string {
   return lines.map((line) => JSON.stringify(line)).join('\n');

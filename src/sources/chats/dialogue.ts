@@ -1,8 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as v from 'valibot';
+import { counted } from '../../counting.js';
 import { escapeText, oneLine, shorten } from '../../markdown/inline.js';
 import { heading, inertMarkdown, joinBlocks } from '../compose.js';
-import { type Converted, counted } from '../converted.js';
+import type { Converted } from '../converted.js';
 
 export interface Turn {
   speaker: string;

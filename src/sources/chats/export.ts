@@ -1,8 +1,9 @@
+import { counted } from '../../counting.js';
 import { WikiError } from '../../errors.js';
 import { foldName } from '../../markdown/fingerprint.js';
 import { Archive } from '../archive.js';
 import { read as readCode } from '../code.js';
-import { type Converted, counted, damaged, type SourceFile } from '../converted.js';
+import { type Converted, damaged, type SourceFile } from '../converted.js';
 import { decodeText } from '../decode.js';
 import { extensionOf } from '../languages.js';
 import { chatGptDialogue } from './chatgpt.js';

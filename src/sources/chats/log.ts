@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import { counted } from '../../counting.js';
 import { WikiError } from '../../errors.js';
-import { type Converted, counted, dayOf, type SourceFile } from '../converted.js';
+import { type Converted, dayOf, type SourceFile } from '../converted.js';
 import { decodeText } from '../decode.js';
 import { addTurn, Content, type Dialogue, dialogueDocument, USER } from './dialogue.js';
 

@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, it } from 'vitest';
-import { convertOne } from '../samples.js';
+import { convertOne } from '../../../test/samples.js';
 
 const PROSE = 'Green tea is steeped at eighty degrees, for two minutes, in a pot that has been warmed. '
   .repeat(8)

@@ -1,7 +1,8 @@
 import mammoth from 'mammoth';
+import { counted } from '../../counting.js';
 import { Album } from '../album.js';
 import { Archive } from '../archive.js';
-import { type Converted, counted, type SourceFile } from '../converted.js';
+import type { Converted, SourceFile } from '../converted.js';
 import { htmlToMarkdown } from '../html/blocks.js';
 import { checkSize, MAX_WORD_XML_BYTES } from '../limits.js';
 import { find, parseHtml, textOf } from '../xml.js';

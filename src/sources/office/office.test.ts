@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { convertOne, docx, hwpx, pptx, rels, shape, wordXml, xlsx } from '../samples.js';
+import { convertOne, docx, hwpx, pptx, rels, shape, wordXml, xlsx } from '../../../test/samples.js';
 
 describe('Word', () => {
   const run = (text: string): string => `<w:r><w:t xml:space="preserve">${text}</w:t></w:r>`;

@@ -1,9 +1,10 @@
 import type { ParentNode } from 'domhandler';
 import { format, getFormatDateInfo, isDateFormat, isValidFormat } from 'numfmt';
+import { counted } from '../../counting.js';
 import { escapeText } from '../../markdown/inline.js';
 import { Archive } from '../archive.js';
 import { heading, joinBlocks } from '../compose.js';
-import { type Converted, counted, damaged, type SourceFile } from '../converted.js';
+import { type Converted, damaged, type SourceFile } from '../converted.js';
 import { checkCount, MAX_TABLE_CELLS } from '../limits.js';
 import { fillSpans, type Grid, type Span, setCell, sheet } from '../table.js';
 import { child, children, type Element, find, findAll, textOf } from '../xml.js';

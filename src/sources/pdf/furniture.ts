@@ -1,3 +1,4 @@
+import { tally } from '../../counting.js';
 import { oneLine } from '../../markdown/inline.js';
 import { joinRuns, type Run, rowsOf } from './geometry.js';
 import type { PageText } from './page.js';
@@ -56,8 +57,7 @@ function marginRowsOf(page: PageText, at: number, body: BodyType): MarginRow[] {
 /** Takes page numbers and running headers and footers off the pages, and returns the wording of those that had words. */
 export function removeFurniture(pages: PageText[], body: BodyType): string[] {
   const rows = pages.flatMap((page, at) => marginRowsOf(page, at, body));
-  const counts = new Map<string, number>();
-  for (const pattern of rows.flatMap((row) => row.patterns)) counts.set(pattern, (counts.get(pattern) ?? 0) + 1);
+  const counts = tally(rows.flatMap((row) => row.patterns));
   const enough = Math.max(2, Math.min(ENOUGH_PAGES, Math.floor(pages.length / 2)));
   const furniture = rows.filter(
     (row) => row.isOwnNumber || row.patterns.some((pattern) => (counts.get(pattern) ?? 0) >= enough),

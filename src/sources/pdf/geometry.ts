@@ -1,3 +1,4 @@
+import { commonest } from '../../counting.js';
 import { superscript } from '../compose.js';
 
 /** In points from the page's top left corner. */
@@ -40,16 +41,6 @@ export function most(values: number[]): number {
   return values.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
 }
 
-export function commonest<Item, Key>(
-  items: Item[],
-  key: (item: Item) => Key,
-  weight: (item: Item) => number = () => 1,
-): Key | undefined {
-  const totals = new Map<Key, number>();
-  for (const item of items) totals.set(key(item), (totals.get(key(item)) ?? 0) + weight(item));
-  return [...totals].sort((a, b) => b[1] - a[1])[0]?.[0];
-}
-
 /** Cuts a list wherever an item does not belong to the group before it. */
 export function groupWhile<Item>(items: Item[], belongs: (item: Item, last: Item, group: Item[]) => boolean): Item[][] {
   const groups: Item[][] = [];
@@ -67,7 +58,7 @@ export function boxAround(points: [number, number][], [a, b, c, d, e, f]: Matrix
   return { left: least(xs), top: least(ys), right: most(xs), bottom: most(ys) };
 }
 
-export function onOneLine(a: Run, b: Run): boolean {
+function onOneLine(a: Run, b: Run): boolean {
   return !a.cells && !b.cells && Math.abs(a.y - b.y) < SAME_LINE * Math.max(a.size, b.size);
 }
 

@@ -1,3 +1,4 @@
+import { commonest } from '../../counting.js';
 import { escapeParagraph, escapeText } from '../../markdown/inline.js';
 import { splitSentences } from '../../markdown/sentences.js';
 import { codeBlock, heading, joinWithLists, listItem } from '../compose.js';
@@ -6,7 +7,7 @@ import { cellText, table } from '../table.js';
 import { linesWithTables } from './aligned-tables.js';
 import { readingOrder } from './columns.js';
 import { removeFurniture } from './furniture.js';
-import { commonest, groupWhile, type Run } from './geometry.js';
+import { groupWhile, type Run } from './geometry.js';
 import type { PageText } from './page.js';
 import { isSameSize, type Paragraph, paragraphsOf, type Setting } from './paragraphs.js';
 import { type BodyType, BULLET, LIST_MARK } from './typography.js';

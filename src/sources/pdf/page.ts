@@ -1,8 +1,9 @@
 import type { PDFPageProxy } from 'pdfjs-dist';
 import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
+import { commonest } from '../../counting.js';
 import { type PlacedImage, readDrawing } from './drawing.js';
 import { pdfjs } from './engine.js';
-import { type Box, commonest, type Matrix, phrasesOf, type Run } from './geometry.js';
+import { type Box, type Matrix, phrasesOf, type Run } from './geometry.js';
 import { withRuledTables } from './ruled-tables.js';
 
 export interface PageText {

@@ -1,5 +1,6 @@
+import { commonest } from '../../counting.js';
 import type { LineJoiner } from '../line-joining.js';
-import { commonest, groupWhile, least, most, type Run } from './geometry.js';
+import { groupWhile, least, most, type Run } from './geometry.js';
 import { type BodyType, BULLET, isBold, isMonospaced, LIST_MARK, SENTENCE_END } from './typography.js';
 
 export interface Paragraph {

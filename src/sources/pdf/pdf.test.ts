@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, expect, it, vi } from 'vitest';
-import { convertOne, pdf, printed } from '../samples.js';
+import { convertOne, pdf, printed } from '../../../test/samples.js';
 
 const LEFT = [
   'The kettle is filled with fresh water and',

@@ -1,3 +1,4 @@
+import { tally } from '../../counting.js';
 import { shorten } from '../../markdown/inline.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Language } from '../../memory/words.js';
@@ -25,9 +26,7 @@ const AND_RELATED: Record<Language, string> = { en: ' and related', ko: ' 관련
 
 /** How many pages have each trait. */
 export function countTraits(pages: Traits[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const traits of pages) for (const key of traits.keys()) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
+  return tally(pages.flatMap((traits) => [...traits.keys()]));
 }
 
 /** A tag with its abbreviations and names as the pages' titles write them: "graphrag" as "GraphRAG". */

@@ -1,3 +1,4 @@
+import { tally } from '../../counting.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
@@ -49,7 +50,7 @@ export function addUnsorted(draft: Draft, entries: Entry[], section: Section = '
 }
 
 /** For each page the map that lists most of the topics it links to, where that is at least a `share` of them. */
-export function neighbourMaps(maps: Cartographer, entries: Entry[], share: number): Homes {
+function neighbourMaps(maps: Cartographer, entries: Entry[], share: number): Homes {
   const { knowledge } = maps.draft;
   const listing = new Map<string, string[]>();
   const mapsOf = (path: string): string[] => {
@@ -66,8 +67,7 @@ export function neighbourMaps(maps: Cartographer, entries: Entry[], share: numbe
       const linked = [...maps.traitsOf(entry)].filter(
         ([path, { kind }]) => kind === 'page' && path !== entry.page.path,
       );
-      const votes = new Map<string, number>();
-      for (const map of linked.flatMap(([path]) => mapsOf(path))) votes.set(map, (votes.get(map) ?? 0) + 1);
+      const votes = tally(linked.flatMap(([path]) => mapsOf(path)));
       const [best] = [...votes].sort((a, b) => b[1] - a[1]);
       if (best && best[1] >= linked.length * share) homes.set(entry, best[0]);
     }

@@ -11,8 +11,8 @@ export function topicMaps(knowledge: Knowledge): FileInfo[] {
     .sort((a, b) => compareText(a.path, b.path));
 }
 
-export function linkedFrom(knowledge: Knowledge, map: Note | undefined): FileInfo[] {
-  return map?.links.flatMap((link) => (link.target && knowledge.resolve(link.target, map.path)) || []) ?? [];
+export function linkedFrom(knowledge: Knowledge, note: Note | undefined): FileInfo[] {
+  return note?.links.flatMap((link) => (link.target && knowledge.resolve(link.target, note.path)) || []) ?? [];
 }
 
 /** Adds to `reached` the paths of all that a reader can get to from one map by way of maps. */

@@ -1,6 +1,6 @@
 import { deflateSync } from 'node:zlib';
 import { strToU8, zipSync } from 'fflate';
-import { type Converted, convert } from './formats.js';
+import { type Converted, convert } from '../src/sources/formats.js';
 
 /** Builds the files that the tests and the benchmark convert. */
 
