@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchFormats } from './formats.js';
+import { benchGrowth } from './growth.js';
 import { benchHooks } from './hooks.js';
 import { benchIngest } from './ingest.js';
 import { benchMemory, benchTasks } from './memory.js';
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   ingest: () => benchIngest(data),
   memory: () => benchMemory(data),
   tasks: () => benchTasks(data),
+  growth: () => benchGrowth(data),
   hooks: () => benchHooks(data),
   formats: benchFormats,
   web: () => benchWeb(data),
