@@ -9,7 +9,6 @@ import { type Evidence, gatherEvidence } from './answer-evidence.js';
 import { answerPages, fileAnswer } from './answer-page.js';
 import {
   type Applied,
-  badAnswer,
   type DueTask,
   filledLine,
   line,
@@ -82,7 +81,8 @@ function apply(draft: Draft, id: string, given: GivenAnswer, submission: Submiss
   }
   const { answer, problems } = checkAnswer(draft.before, inquiry.question, evidence, given);
   const dropped = refuseOrDrop(problems, submission);
-  if (answer.statements.length === 0) throw badAnswer(['it has no statement, so there is nothing to save']);
+  // "The evidence does not say" is a right answer, and leaves nothing to save.
+  if (answer.statements.length === 0) return { status: 'applied', dropped };
   return { status: 'applied', slug: fileAnswer(draft, inquiry, answer, mark), dropped };
 }
 
