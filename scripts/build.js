@@ -24,7 +24,11 @@ const FOR_NODE = {
   target: 'node20',
   charset: 'utf8',
   loader: { '.md': 'text' },
-  external: [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), './hook-main.js'],
+  external: [
+    ...Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
+    './hook-main.js',
+    './recall-main.js',
+  ],
   define: {
     'process.env.npm_package_version': JSON.stringify(version),
     'process.env.LLMWIKI_INDEX_FORMAT': JSON.stringify(indexFormat),
@@ -43,6 +47,15 @@ const { metafile } = await build({
 });
 // Hooks run around every edit that an agent makes, and one file loads faster than a dozen shared chunks.
 await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'] });
+// A question would load some fifty shared chunks. This file holds only what it needs, and leaves out the other commands.
+const onlyRecall = {
+  name: 'only-recall',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
+      kind === 'dynamic-import' && path !== './recall.js' ? { path, external: true } : undefined,
+    ),
+};
+await build({ ...FOR_NODE, entryPoints: ['src/cli/recall-main.ts'], alias: {}, plugins: [onlyRecall] });
 const inputs = [...Object.keys(metafile.inputs), ...(await buildViewer())];
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.

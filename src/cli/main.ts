@@ -14,7 +14,8 @@ if (command === 'hook' && rest.length > 0 && !rest.includes('--help') && !rest.i
   const { runHook } = await import('./hook-main.js');
   await runHook(rest, () => import('../operations/session-start.js'));
 } else {
-  const { runCli } = await import('./run.js');
+  const light = words.includes('recall') ? await import('./recall-main.js') : undefined;
+  const { runCli } = light?.isRecall(words) ? light : await import('./run.js');
   process.exitCode = await runCli([...words, ...(await initAnswers())]);
 }
 

@@ -164,22 +164,21 @@ export function describe(note: Note): FileInfo {
     tags: someOrNone(note.tags),
     confidential: flag(note.isMarkedConfidential),
   };
+  // Spreading `common` into these literals would take a tenth of the time of a first index.
   if (area === 'raw') {
     const page = slugOf(linkTarget(note.value('wiki_source') ?? ''));
     const status = note.value('ingest_status')?.toLowerCase();
     const original = note.value('original');
-    return {
-      ...common,
+    return Object.assign(common, {
       date: note.date,
       hash: note.hash,
       stamp: page || status ? { page, status: status ?? 'pending' } : undefined,
       original: original && linkTarget(original),
       origins: someOrNone(ORIGIN_PROPERTIES.flatMap((key) => note.list(key)).map(linkTarget)),
       problem: /[\p{L}\p{N}]/u.test(note.body) ? undefined : 'it is empty',
-    };
+    });
   }
-  return {
-    ...common,
+  return Object.assign(common, {
     description: tierOf(type) === 'maps' ? note.value('description') : descriptionOf(note),
     date: note.knownSince,
     confidence: note.storedConfidence,
@@ -194,7 +193,7 @@ export function describe(note: Note): FileInfo {
     hasClaims: flag(note.claims.length > 0),
     cites: someOrNone([...new Set(citationsIn(note.region('claims')?.content ?? '').map(({ target }) => target))]),
     problem: note.text.trim() === '' && type === 'source' ? 'it is empty' : undefined,
-  };
+  });
 }
 
 /** Describes a file that is not read: one in a foreign format, or one with a problem. */
