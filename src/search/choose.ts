@@ -11,9 +11,9 @@ import type { Candidate } from './select.js';
 import { substanceOf } from './substance.js';
 
 /** A line whose merit falls this far below the best one's would only pad the answer. */
-const MERIT_GAP = 8;
+const MERIT_GAP = 12;
 /** The less of the question the best line covers, the more of the weaker ones may hold the answer. */
-const DOUBT_GAP = 20;
+const DOUBT_GAP = 16;
 /** What a line must have to do with the question, where the best line covers all of it. */
 const MIN_BEARING = 0.55;
 const MAX_MISFITS = 6;

@@ -1,5 +1,6 @@
 import type { Claim } from '../memory/claims.js';
 import { datesDiffer } from '../memory/dates.js';
+import type { FileInfo } from '../memory/library.js';
 import { numbersDiffer } from '../memory/numbers.js';
 import { isInForce } from '../memory/standing.js';
 import { closeClaims } from './close-claims.js';
@@ -57,14 +58,13 @@ function findLater(reader: Reader, claim: Claim, since: string): Claim | undefin
     const arrivedLast = other.arrived > claim.arrived ? other : claim;
     return (arrivedLast.note.value('matched') ?? '') >= (arrivedLast.arrived || '~');
   };
-  const isLater = (other: Claim): boolean =>
-    datesDiffer(other.note.knownSince, since) && (other.note.knownSince as string) > since && !tied.includes(other);
+  const isLater = ({ date }: FileInfo): boolean => datesDiffer(date, since) && (date as string) > since;
   const least = (other: Claim): number => {
     if (!numbersDiffer(claim.text, other.text)) return wasMatched(other) ? Number.POSITIVE_INFINITY : LATER_CLOSENESS;
     // A judge sees only a claim's few closest, so this pair may never have been before one.
     return wasMatched(other) ? MATCHED_VALUE_CLOSENESS : LATER_VALUE_CLOSENESS;
   };
-  return closeClaims(reader, claim, isLater, LATER_PAGES)
+  return closeClaims(reader, claim, (other) => !tied.includes(other), LATER_PAGES, isLater)
     .filter(({ claim: other, closeness }) => closeness >= LATER_VALUE_CLOSENESS && closeness >= least(other))
     .find(({ claim: other }) => isInForce(knowledge.standing(other)))?.claim;
 }

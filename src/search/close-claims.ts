@@ -1,4 +1,5 @@
 import type { Claim } from '../memory/claims.js';
+import type { FileInfo } from '../memory/library.js';
 import { compareText } from '../memory/names.js';
 import { Matches } from './match.js';
 import { passagesOf } from './passages.js';
@@ -29,7 +30,13 @@ function termsOfClaim(claim: Claim): Set<string> {
 }
 
 /** The claims on other pages that are closest in wording to a claim, the closest first. */
-export function closeClaims(reader: Reader, claim: Claim, accept: (other: Claim) => boolean, pages = 20): CloseClaim[] {
+export function closeClaims(
+  reader: Reader,
+  claim: Claim,
+  accept: (other: Claim) => boolean,
+  pages = 20,
+  acceptPage: (page: FileInfo) => boolean = () => true,
+): CloseClaim[] {
   const { index, knowledge } = reader;
   const weights = index.memo(`weights:${hiddenFlags(reader)}`, () => new Map<string, QueryTerm>());
   const weighed = (term: string): QueryTerm =>
@@ -41,7 +48,8 @@ export function closeClaims(reader: Reader, claim: Claim, accept: (other: Claim)
   const found: CloseClaim[] = [];
   let spent = 0;
   for (const id of matches.files(hiddenFlags(reader) | RAW_ENTRY)) {
-    const note = knowledge.note(index.store.info(id).path);
+    const page = index.store.info(id);
+    const note = acceptPage(page) ? knowledge.note(page.path) : undefined;
     const before = found.length;
     if (note && note !== claim.note && note.claims.length > 0 && knowledge.isShown(note)) {
       const chunks = matches.chunksOf(id).slice(0, SEARCHED_CHUNKS);

@@ -45,7 +45,7 @@ type Setting = Pick<Passage, 'block' | 'heading' | 'contextTerms' | 'region'>;
 const SENTENCE_PIECE = /.{1,500}(?: |$)|.{1,500}/gu;
 const MAX_SENTENCE_CHARACTERS = 700;
 const MAX_SHORT_LIST_CHARACTERS = 600;
-const CITATION = / ?\(?\[\[[^[\]]*#\^[^[\]]*\]\](?:[^()[\]]{0,40}\))?/g;
+const CITATION = / ?\((?:\[\[[^[\]]*#\^[^[\]]*\]\][^()[\]]{0,40})+\)| ?\[\[[^[\]]*#\^[^[\]]*\]\]/g;
 const POINTER_HEADING =
   /^(?:related(?: \w+)?|see also|sources?|references|links|further reading|참고(?: ?자료)?|출처|관련(?: \S+)?)$/i;
 const POINTER_ITEM = /^\[\[[^[\]]*\]\](?:$| [—–-] )/;
@@ -93,8 +93,11 @@ function recordContent(entry: Entry): Content | undefined {
     const text = procedureText(entry);
     return { kind: 'steps', text, heading, terms: termsOf(`${heading} ${text}`) };
   }
-  if (entry.key === 'topic' && entry.fields.length > 0)
-    return { kind: 'sentence', text: plainText(fieldValues(entry, 'definition')[0] ?? '') };
+  if (entry.key === 'topic' && entry.fields.length > 0) {
+    const [name, definition] = [plainText(entry.value), plainText(fieldValues(entry, 'definition')[0] ?? '')];
+    const standsAlone = !definition || definition.toLowerCase().includes(name.toLowerCase());
+    return { kind: 'sentence', text: standsAlone ? definition : `${name}: ${definition}` };
+  }
   const [from = '', type = '', to] = entry.key === 'relation' ? entry.value.split(' → ') : [];
   const quote = fieldValues(entry, 'quote').map(readQuote)[0]?.text;
   return to === undefined ? undefined : { ...relationContent(from, type, to), quote };
@@ -108,6 +111,7 @@ function withoutCallout(note: Note, block: Block): string {
 }
 
 function proseContent(note: Note, { block, region }: Setting): Content[] {
+  if (region === 'weekly') return [];
   const markdown = withoutCallout(note, block);
   const [, type, target] = /^([\p{L}\p{N}_-]+) :: (\[\[.*)/u.exec(markdown) ?? [];
   if (type && target) return [relationContent(note.title, type, target)];
@@ -115,6 +119,7 @@ function proseContent(note: Note, { block, region }: Setting): Content[] {
   const text = oneLine(plainText(citations.length > 0 ? markdown.replace(CITATION, '') : markdown));
   if (citations.length > 0 && (region === 'claims' || /^(?:claim|was):: /.test(text)))
     return [{ kind: 'listed', text: text.replace(/^\w+:: /, ''), citations }];
+  if (region === 'summary' && text.replace(/\.$/, '') === note.title) return [];
   // The rest of a computed region is a view of records that are searched where they stand.
   if (region === 'claims' && note.type !== 'procedure') return [];
   const written = note.text.slice(block.start, block.end);

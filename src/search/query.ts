@@ -10,6 +10,9 @@ import { EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
 export const MAX_QUESTION_CHARACTERS = 4000;
 /** A few pages say little about how rare a word is, so a vault is weighed as if it had at least this many entries. */
 const MIN_ENTRIES = 60;
+/** The share of a word's terms that the wiki must hold for the word to count as known. Pairs often match by chance. */
+const MATCHED_TERMS = 0.5;
+const MATCHED_SYLLABLE_PAIRS = 0.6;
 const KIN_SHARE = 0.6;
 const FRAME_SHARE = 0.4;
 
@@ -90,7 +93,9 @@ class TermReader {
     }));
     for (const { word, terms } of words.slice(1)) for (const term of terms) term.isName ||= /^\p{Lu}/u.test(word);
     const lacking = words.filter(
-      ({ terms }) => terms.filter((term) => isMatched(term) || isFrame(term.term)).length * 2 < terms.length,
+      ({ word, terms }) =>
+        terms.filter((term) => isMatched(term) || isFrame(term.term)).length <
+        terms.length * (/[가-힣]/.test(word) ? MATCHED_SYLLABLE_PAIRS : MATCHED_TERMS),
     );
     return {
       terms: [...new Set(words.flatMap(({ terms }) => terms))],

@@ -73,11 +73,14 @@ const CROWD_EXPONENT = 0.28;
 const UNLINKED_PULL = 0.2;
 
 const MAP_FACTOR = 0.4;
+/** A saved answer repeats its question word for word, and is no evidence of its own. */
+const SAVED_ANSWER_FACTOR = 0.6;
 const STALE_FACTOR = 0.5;
 const MISSING_PHRASE_FACTOR = 0.3;
 const NOTICED_RANKS = 5;
 
 function standingFactor(file: FileInfo): number {
+  if (file.type === 'query' || file.type === 'synthesis') return SAVED_ANSWER_FACTOR;
   return tierOf(file.type) === 'maps' || isConflictCopy(file.path) ? MAP_FACTOR : 1;
 }
 

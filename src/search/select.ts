@@ -21,6 +21,8 @@ export interface Candidate {
 const CHUNKS_OF_A_PAGE = 3;
 const MIN_CHUNK_SHARE = 0.5;
 const AFTER_MATCH_BEARING = 0.5;
+const POINTER_BEARING = 0.5;
+const MIN_SEQUEL_TERMS = 5;
 const PASSAGES_OF_A_CHUNK = 1e4;
 const PASSAGES_OF_A_FILE = 1e9;
 
@@ -53,11 +55,18 @@ function isRunningText({ passage }: Fit, note: Note): boolean {
   return passage.kind !== 'listed' && passage.kind !== 'relation' && !note.isRecord;
 }
 
+function isProse({ passage: { kind, isPointer } }: Fit): boolean {
+  return kind !== 'row' && kind !== 'code' && !isPointer;
+}
+
 /** The share of the question that a passage covers, or that it takes over from the sentence before it. */
 function bearingOf(fits: Fit[], at: number, note: Note): number {
   const fit = fits[at] as Fit;
-  if (fit.passage.isPointer) return fit.own;
-  return Math.max(fit.covers, isRunningText(fit, note) ? AFTER_MATCH_BEARING * (fits[at - 1]?.covers ?? 0) : 0);
+  if (fit.passage.isPointer) return POINTER_BEARING * fit.own;
+  const [{ kind, terms }, before] = [fit.passage, fits[at - 1]];
+  if (kind === 'code' && before?.passage.kind === 'sentence') return Math.max(fit.covers, before.covers);
+  const mayGoOn = isRunningText(fit, note) && kind !== 'row' && terms.length >= MIN_SEQUEL_TERMS;
+  return Math.max(fit.covers, mayGoOn ? AFTER_MATCH_BEARING * (before?.covers ?? 0) : 0);
 }
 
 function meritInChunk(fits: Fit[], at: number, note: Note): number {
@@ -108,7 +117,7 @@ function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): C
         const merit = pageMerit + CHUNK_MERIT * (share - 1) + lead + meritInChunk(fits, at, note);
         const order = (file.area === 'raw' ? PASSAGES_OF_A_FILE : 0) + chunk * PASSAGES_OF_A_CHUNK + at;
         // A page that was written as one text is about one thing, so any line of it may answer. A source is not.
-        const isOnSubject = isRunningText(fit, note) && !hit.page.hash && !fit.passage.isPointer;
+        const isOnSubject = isRunningText(fit, note) && !hit.page.hash && isProse(fit);
         const bearing = isOnSubject ? 1 : bearingOf(fits, at, note);
         candidates.push({ hit, note, fit, date, merit, bearing, order });
       }

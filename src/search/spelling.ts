@@ -21,10 +21,12 @@ export function kinOf(index: VaultIndex, term: string, word: string): string[] {
     /^[a-z]+$/.test(other) &&
     (Math.abs(other.length - term.length) <= MAX_SUFFIX_LETTERS ||
       Math.min(other.length, term.length) >= SURE_ROOT_LETTERS);
+  const family = families.find((forms) => forms.includes(term)) ?? [];
+  const isAbbreviation = /^[A-Z][A-Z.]+$/.test(word);
   const kin = new Set([
-    ...(families.find((family) => family.includes(term)) ?? []),
+    ...family,
     ...(root.length === MIN_ROOT_LETTERS ? index.store.termsStartingWith(root).filter(sharesRoot) : []),
-    ...(/^[A-Z][A-Z.]+$/.test(word) ? [initialsTerm(word.replaceAll('.', ''))] : []),
+    ...(isAbbreviation ? [word.replaceAll('.', ''), ...family].map(initialsTerm) : []),
   ]);
   kin.delete(term);
   return [...kin].sort();

@@ -19,6 +19,7 @@ interface Statement {
 }
 
 const HELD_TERMS_SHARE = 0.7;
+const MAX_ADDED_SHARE = 0.15;
 const TERMS_BESIDE_A_VALUE = 3;
 const MIN_FRAGMENT_CHARACTERS = 12;
 
@@ -57,6 +58,12 @@ function states(text: string, folded: string, terms: Set<string>, statement: Sta
   return quantitiesIn(text).some(({ value }) => stated.some((quantity) => quantity.value === value));
 }
 
+/** A judge's claim is often its source's sentence with a small word changed. */
+function addsNothing(terms: Set<string>, statement: Statement): boolean {
+  const added = [...terms].filter((term) => !statement.terms.includes(term));
+  return added.length <= terms.size * MAX_ADDED_SHARE && !added.some((term) => /\d|^(?:not?|never)$/.test(term));
+}
+
 /** Whether a claim may not be shown without a word on where it stands. */
 function needsRemark(reader: Reader, claim: Claim): boolean {
   const { state, predecessors } = reader.knowledge.standing(claim);
@@ -77,7 +84,11 @@ function claimsHeld(reader: Reader, record: Note, note: Note, passage: Passage):
       // Raw text that a later edit brought is not the old claim, however alike they are.
       if (note.area === 'raw' && claim.editedAway !== undefined) return false;
       const isRelated = [statement.terms, statement.quotedTerms].some((own) => own.some((term) => terms.has(term)));
-      return isRelated && states(text, folded, terms, statement) && needsRemark(reader, claim);
+      return (
+        isRelated &&
+        states(text, folded, terms, statement) &&
+        (addsNothing(terms, statement) || needsRemark(reader, claim))
+      );
     })
     .map(({ claim }) => claim);
 }

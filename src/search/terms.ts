@@ -3,7 +3,7 @@ import { STOP_WORDS } from './vocabulary.js';
 
 const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
 /** A word, kept whole across the marks inside identifiers, versions and numbers, and with those of C++ and C#. */
-const WORD = new RegExp(`${LETTERS}(?:(?:[._]|,(?=\\d{3}(?!\\d)))${LETTERS})*(?:\\+\\+|#(?!\\w))?`, 'gu');
+const WORD = new RegExp(`${LETTERS}(?:(?:[._]|,(?=\\d{3}(?!\\d)))${LETTERS})*(?:\\+\\+|#(?![A-Za-z0-9]))?`, 'gu');
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,40}$/;
 const CAPITALISED_RUN = /\b[A-Z][\w.]*(?:[ -][A-Z][\w.]*)+/g;
 const SCRIPT_RUN =
@@ -64,6 +64,8 @@ function stemOf(word: string): string[] {
   const lower = word.toLowerCase();
   // "US", "IT" and "WHO" are names.
   if (STOP_WORDS.has(lower) && (word.length < 2 || word !== word.toUpperCase())) return [];
+  // The stemmer would make "use" the same as "US".
+  if (/^us(?:e[sd]?|ing)$/.test(lower)) return ['use'];
   if (/^[a-z]+$/.test(lower)) return [stemmer(lower)];
   if (/^[!-~]+$/.test(lower)) return [lower];
   const unaccented = lower

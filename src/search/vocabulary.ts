@@ -1,9 +1,9 @@
 const ENGLISH_STOPS =
-  'a about also am an and any are as at be been being both but by can could did do does for from had has have he her him his how i if in into is it its me my of on or our s she should so such t than that the their them then there these they this those to was we were what when where which while who whom whose why will with would you your';
+  'a about also am an and any are as at be been being both but by can could did do does for from had has have he her him his how i if in into is it its me my of on or our s she should so such t than that the their them then there these they this those to us was we were what when where which while who whom whose why will with would you your';
 
 /** Korean words, after their particles are gone, that ask or join and name nothing. */
 const KOREAN_STOPS =
-  '무엇 뭐 뭔 뭐야 뭐지 뭐예요 뭔가 뭔가요 뭘까 무슨 언제 어디 어딘가 어딘가요 어디야 누구 누구야 누가 얼마 얼마야 얼마나 몇 어떤 어느 어떻게 어떠 왜 그 이 저 것 수 등 및 또는 그리고 그러나 하지만 있다 있는 있나요 있을까 있습니까 하다 한다 했다 하는 했나요 하나요 되나요 된다 되는 대한 대해 알려줘 알려주세요 인가 인가요 입니까 일까 하려면 해야';
+  '무엇 뭐 뭔 뭐야 뭐지 뭐예요 뭔가 뭔가요 뭘까 무슨 언제 어디 어딘가 어딘가요 어디야 누구 누구야 누가 얼마 얼마야 얼마나 몇 어떤 어느 어떻게 어떠 왜 그 이 저 것 수 등 및 또는 그리고 그러나 하지만 있다 있는 있나요 있을까 있습니까 하다 한다 했다 하는 했나요 하나요 되나요 된다 되는 대한 대해 알려줘 알려주세요 인가 인가요 입니까 일까 하려면 해야 하지 할까 할까요 하죠 해요 되지 돼 돼요';
 
 /** Words that are not indexed. */
 export const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH_STOPS} ${KOREAN_STOPS}`.split(' '));
@@ -11,11 +11,11 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH_STOPS} ${KOREA
 /** Words that shape a question and seldom stand in its answer. They weigh little, and are never missed. */
 export const FRAME_WORDS = `according actually again anything between called compare comparison consider current currently
   define definition describe differ difference exactly explain get give happen kind know known latest list long many mean
-  meant much name need now please really said say show some something still summarize tell term think today type us use
+  meant much name need now please really said say show some something still summarize tell term think today type use
   versus vs want way wiki
   년도 뜻 말 방법 비교 생각 설명 요약 우리 의미 이름 정리 정의 지금 차이 차이점 현재`;
 
-/** Forms of one English word that no stemmer joins. */
+/** Forms of one English word or name that no stemmer joins. */
 export const WORD_FAMILIES = `bad worse worst, begin began begun, born birth, break broke broken, bring brought,
   build built, buy bought, child children, choose chose chosen choice, decide decision, die died dies death dead,
   draw drew drawn, drive drove driven, fall fell fallen, fight fought, fly flew flown flight, give gave given,
@@ -23,7 +23,7 @@ export const WORD_FAMILIES = `bad worse worst, begin began begun, born birth, br
   big bigger biggest, lead led, leave left, long longer longest length, lose lost loss, make made, man men,
   marry marriage, meet met, mouse mice, old older oldest, pay paid, rise rose risen, run ran, sell sold sale, send sent,
   sing sang sung, speak spoke spoken, spend spent, take took taken, teach taught, tall taller tallest, win won winner,
-  woman women, write wrote written writer`;
+  UK Britain British, US USA America American, woman women, write wrote written writer`;
 
 /** What kind of answer a question's own words ask for. The first that matches counts. */
 export const EXPECTATIONS = {
