@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { buffer } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import type { ParentNode } from 'domhandler';
@@ -79,8 +80,6 @@ export class Archive {
 
 /** The entry that a link in the entry `from` points at. */
 export function linkedPath(from: string, link: string): string {
-  const path = link
-    .replace(/#.*/, '')
-    .replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+  const path = percentDecode(link.replace(/#.*/, ''));
   return posix.resolve('/', posix.dirname(from), path).slice(1);
 }

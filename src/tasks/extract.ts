@@ -12,7 +12,8 @@ import { BUILTIN, recordAnswer, statedDate } from '../wiki/source-page.js';
 import { followMove, isWaiting, listSources, type Source, whyUnreadable } from '../wiki/sources.js';
 import instructions from './extract.md';
 import { checkExtraction } from './extract-checks.js';
-import { cleanedPieces, HeldSections, joinSections, splitSections } from './sections.js';
+import { HeldSections } from './held-sections.js';
+import { cleanedPieces, joinSections, splitSections } from './sections.js';
 import {
   type Applied,
   type DueTask,

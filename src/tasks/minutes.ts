@@ -6,10 +6,11 @@ import { sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { BUILTIN, statedDate } from '../wiki/source-page.js';
+import { HeldSections } from './held-sections.js';
 import instructions from './minutes.md';
 import { checkMinutes, MINUTES, type Minutes, mapParts } from './minutes-checks.js';
 import { isUnedited, writeMinutes } from './minutes-note.js';
-import { cleanedPieces, HeldSections, joinSections, splitSections } from './sections.js';
+import { cleanedPieces, joinSections, splitSections } from './sections.js';
 import {
   type Applied,
   type DueTask,

@@ -143,7 +143,10 @@ class Plan {
   private entry(where: string, slug: string): Entry | undefined {
     const path = this.draft.knowledge.resolve(slug)?.path;
     const entry = this.entries.find(({ page }) => page.path === path);
-    if (entry && !this.named.has(entry)) return this.named.add(entry) && entry;
+    if (entry && !this.named.has(entry)) {
+      this.named.add(entry);
+      return entry;
+    }
     this.problems.push(`${where}: "${slug}" is ${entry ? 'placed twice' : 'not one of the pages of this task'}`);
     return undefined;
   }
