@@ -41,7 +41,7 @@ export function failureOf(error: unknown): { code: ErrorCode | 'internal'; messa
 /** The cause and the advice of any thrown value, as one piece of text. */
 export function explain(error: unknown): string {
   const { message, hint } = failureOf(error);
-  return hint ? `${message} ${hint}` : message;
+  return hint ? `${message}${/[\p{L}\p{N}]$/u.test(message) ? '.' : ''} ${hint}` : message;
 }
 
 /** The `ENOENT`-style code of a system error. */

@@ -22,13 +22,14 @@ describe('the command line', () => {
 
   it.each([
     [['ingset'], 2, 'Did you mean `ingest`?'],
+    [['검색'], 2, 'is not a command. See'],
     [['recall'], 2, 'QUESTION is missing'],
     [['recall', 'x', '--budget', 'much'], 2, '--budget must be a whole number'],
     [['recall', 'x', '--bugdet', '9'], 2, "Unknown option '--bugdet'"],
     [['status', 'now'], 2, 'does not take "now"'],
     [['status', '--root', 'raw'], 1, 'is not a vault: it has no wiki/ folder. Run `llmwiki init`'],
     [['status', '--pages', '../..'], 1, 'lies outside'],
-    [['read', 'nowhere'], 1, 'page not found: nowhere'],
+    [['read', 'nowhere'], 1, 'page not found: nowhere. Find'],
     [['submit', 'extract.x', 'nowhere.json'], 1, 'Cannot read nowhere.json: it does not exist'],
   ])('answers %j with exit code %i and the cause', async (words, status, cause) => {
     const vault = await makeVault();

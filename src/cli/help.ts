@@ -10,6 +10,8 @@ const SHELL_HELP: [string, string][] = [
   ['--json', 'Print the result as JSON'],
 ];
 
+/** More would push every description off the screen, so they follow their own. */
+const MOST_INLINE_CHOICES = 4;
 const DATE_INPUTS = ['today', 'asOf', 'since', 'until', 'date', 'last'];
 
 const MCP = { name: 'mcp', group: 'Set up', summary: 'Serve the wiki to an agent over MCP' };
@@ -21,7 +23,7 @@ function columns(rows: [string, string][]): string[] {
 
 function placeholder(input: string, { type, enum: words }: PlainSchema): string {
   if (DATE_INPUTS.includes(input)) return ' DATE';
-  if (words) return ` ${words.join('|')}`;
+  if (words) return words.length > MOST_INLINE_CHOICES ? ' NAME' : ` ${words.join('|')}`;
   return type === 'boolean' ? '' : type === 'integer' ? ' N' : ' VALUE';
 }
 
@@ -39,9 +41,11 @@ export function inputRows(operation: Operation): [string, string][] {
   return Object.entries(inputsOf(operation)).map(([input, schema]) => {
     const spelt = spelling(operation, input);
     const isFlag = spelt.startsWith('--');
+    const { enum: words = [] } = schema;
+    const choices = words.length > MOST_INLINE_CHOICES ? `: ${words.join(', ')}` : '';
     return [
       spelt + (isFlag ? placeholder(input, schema) : ''),
-      (schema.description ?? '') + (isFlag && schema.type === 'array' ? ' (may be repeated)' : ''),
+      (schema.description ?? '') + choices + (isFlag && schema.type === 'array' ? ' (may be repeated)' : ''),
     ];
   });
 }

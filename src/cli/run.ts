@@ -1,4 +1,4 @@
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 import { WikiError } from '../errors.js';
 import { isAgentShell } from '../harness/agent-shell.js';
 import { resultText, runOperation } from '../operations/run.js';
@@ -10,11 +10,9 @@ import { Progress, print, printError } from './output.js';
 
 function operationName(name: string): OperationName {
   if (isOperationName(name)) return name;
-  throw new WikiError(
-    'usage',
-    `"${name}" is not a command.`,
-    `Did you mean \`${closest(name, OPERATION_NAMES)}\`? See \`llmwiki --help\`.`,
-  );
+  const nearest = closest(name, OPERATION_NAMES);
+  const guess = distance(name, nearest) <= nearest.length / 2 ? `Did you mean \`${nearest}\`? ` : '';
+  throw new WikiError('usage', `"${name}" is not a command.`, `${guess}See \`llmwiki --help\`.`);
 }
 
 async function help(name: string | undefined): Promise<string> {

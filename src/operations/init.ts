@@ -66,7 +66,9 @@ export default writing({
       `The vault at ${root} is ready. Put notes and articles into raw/ and run \`llmwiki ingest\`,`,
       'or open the folder in Claude Code, Codex, Gemini CLI or OpenCode and say "ingest this".',
       ...(keptLanguage ? [`Its language stays ${language}. To change it, set \`language\` in ${SETTINGS_FILE}.`] : []),
-      ...(judge ? [`Your judge is ${judge}.`] : []),
+      ...(judge
+        ? [`Your judge is ${judge}.${isModelName(judge) ? ' `llmwiki doctor` says whether it can be reached.' : ''}`]
+        : []),
       ...(harness ? [HARNESS_NOTES[harness]] : []),
       ...(isOnPath ? [] : ['Agents start `llmwiki` from the PATH, where it is not yet. Install the package globally.']),
       ...firstLines(kept.map(({ path, reason }) => `Kept ${path}: ${reason}.`)),

@@ -312,3 +312,10 @@ test('whatever the text, quotes are in it, numbers are in their quotes and topic
     { seed: 1, numRuns: 300 },
   );
 });
+
+test('takes neither a claim twice nor a topic from the title of minutes whose summary repeats an item', () => {
+  const said = '가격 캐시는 한 시간 동안 유지하기로 결정했습니다.';
+  const body = `## 한 줄 요약\n\n${said}\n\n## 결정사항\n\n- 개발자: ${said}\n\n## 액션아이템\n\n- [ ] 배포 계획을 보낸다.`;
+  expect(claims(body, { title: '통화' })).toEqual([`개발자: ${said}`, '배포 계획을 보낸다.']);
+  expect(names(body, { title: '통화' })).not.toContain('통화');
+});

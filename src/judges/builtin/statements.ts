@@ -34,6 +34,7 @@ export interface Setting {
 const LONGEST_SENTENCE = 700;
 /** In letters. Anything shorter is found everywhere, and is no evidence. */
 const SHORTEST_QUOTE = 4;
+const SPEAKER_LABEL = /^[^:]{1,30}: /;
 /** Under "Decisions" or a check box, even "Keep Redis" is a statement. */
 const TERSE_ITEM = /^(?=.*\S \S).{3,80}(?<!:)$/;
 const CHECK_BOX = /^\[[ xX/-]\] /;
@@ -128,6 +129,8 @@ export function readStatements(passages: Passage[], setting: Setting): Statement
     for (const statement of found) {
       const key = statement.kind === 'action' ? `${statement.holder} ${statement.text}` : statement.text;
       const quotable = foldQuote(statement.quote).length >= SHORTEST_QUOTE;
+      // The summary of minutes repeats what an item says below it, after its speaker's name.
+      if (quotable && SPEAKER_LABEL.test(key)) statements.delete(key.replace(SPEAKER_LABEL, ''));
       if (quotable && (!statements.has(key) || statement.filed)) statements.set(key, statement);
     }
   }

@@ -73,10 +73,16 @@ function isBorneOut(name: string, sentences: string[]): boolean {
   return !subjects[0] || (!subjects[0].includes(key) && mentions.length >= RECURRING);
 }
 
-function titledSubject(naming: Naming, candidates: Candidates, statements: Statement[]): Candidate | undefined {
+function titledSubject(
+  naming: Naming,
+  candidates: Candidates,
+  statements: Statement[],
+  meeting: boolean,
+): Candidate | undefined {
   const sentences = statements.slice(0, OPENING_STATEMENTS).map(({ text }) => text);
   const title = nameInTitle(naming.title, sentences);
-  if (title && /^[a-z-]+$/.test(naming.title) && !isBorneOut(title.name, sentences)) return undefined;
+  // The name of a meeting or a file is a topic only where the text speaks of it.
+  if (title && (meeting || /^[a-z-]+$/.test(naming.title)) && !isBorneOut(title.name, sentences)) return undefined;
   const subject = title && candidates.add(title.name, 'marked');
   if (!subject || !title.isSubject) return undefined;
   candidates.alias(subject, aliasIn(title.name, /\(([^()]*)\)$/.exec(naming.title)?.[1] ?? ''));
@@ -157,7 +163,7 @@ export function findTopics(naming: Naming, ranked: Ranked[], { speakers, meeting
   const statements = ranked.map(({ statement }) => statement);
   const short = statements.length <= SHORT_SOURCE;
   const candidates = new Candidates(speakers ?? []);
-  const titled = titledSubject(naming, candidates, statements);
+  const titled = titledSubject(naming, candidates, statements, meeting);
   candidates.gather(statements, titled);
   const main = titled ?? evidentSubject(candidates.all(), statements);
   const others = candidates
