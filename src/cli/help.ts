@@ -42,7 +42,7 @@ export function inputRows(operation: Operation): [string, string][] {
     const spelt = spelling(operation, input);
     const isFlag = spelt.startsWith('--');
     const { enum: words = [] } = schema;
-    const choices = words.length > MOST_INLINE_CHOICES ? `: ${words.join(', ')}` : '';
+    const choices = words.length > MOST_INLINE_CHOICES ? `. One of ${words.join(', ')}` : '';
     return [
       spelt + (isFlag ? placeholder(input, schema) : ''),
       (schema.description ?? '') + choices + (isFlag && schema.type === 'array' ? ' (may be repeated)' : ''),

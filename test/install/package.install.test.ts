@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { SAMPLES } from '../../bench/formats.js';
+import type { ResultOf } from '../../src/index.js';
 import { FORMATS } from '../../src/sources/formats.js';
 import { startServer } from '../mcp-client.js';
 import { ENVIRONMENT, filesBelow, freshClone, globalProgram, megabytesOf, newFolder, run } from './machine.js';
@@ -99,13 +100,13 @@ describe.each([
     const untried = FORMATS.filter((format) => !samples.some(({ extension }) => format.extensions.includes(extension)));
     expect(untried.map(({ name }) => name)).toEqual(['Picture']);
 
-    for (const { extension, make } of samples) writeFileSync(join(files, `${extension}.${extension}`), make(2));
-    const { ingested, recognised, failed } = await llmwiki('ingest', files);
-    expect(failed).toEqual([]);
-    // Two formats may give the same text, and an export gives a source for each conversation.
-    expect(ingested.length + recognised.length).toBeGreaterThanOrEqual(samples.length);
-    for (const { raw } of ingested)
-      expect(readFileSync(join(vault, raw), 'utf8'), raw).toMatch(/Batch \d+ was steeped/);
+    // Each has another length, since files that give one text share their Markdown.
+    for (const [at, { extension, make }] of samples.entries())
+      writeFileSync(join(files, `${extension}.${extension}`), make(at + 2));
+    const { added } = (await llmwiki('add', files)) as ResultOf<'add'>;
+    expect(new Set(added.map(({ from }) => from)).size).toBe(samples.length);
+    for (const { raw } of added) expect(readFileSync(join(vault, raw), 'utf8'), raw).toMatch(/Batch \d+ was steeped/);
+    expect((await llmwiki('ingest')).ingested).toHaveLength(added.length);
 
     writeFileSync(join(files, 'scan.png'), 'Pixels');
     await expect(start('add', join(files, 'scan.png'))).rejects.toThrow('tesseract');
