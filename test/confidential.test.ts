@@ -75,6 +75,19 @@ describe('a confidential source', () => {
     );
   });
 
+  it('may be a note, whose session is withdrawn and released with it', async () => {
+    const vault = await makeVault({ 'raw/api.md': SHARED }, { today: '2026-06-01' });
+    await vault.wiki.ingest();
+    await vault.wiki.note({ text: 'The Checkout API will move to the Zebrafish cluster in the spring.' });
+    await vault.wiki.session({ action: 'close' });
+    vault.edit(vault.pathOf('note-2026-06-01'), (text) => text.replace('---\n', '$&sensitivity: confidential\n'));
+    await vault.wiki.ingest();
+    expect(vault.page('entity-checkout-api')).not.toContain('Zebrafish');
+    expect((await vault.wiki.ingest()).files).toEqual([]);
+    await vault.wiki.release({ source: 'note-2026-06-01' });
+    expect(vault.page('entity-checkout-api')).toContain('Zebrafish');
+  });
+
   it('joins the wiki when it is released, until that is undone', async () => {
     const vault = await makeVault({ 'raw/api.md': SHARED, 'raw/private/zebrafish.md': SECRET });
     await vault.wiki.ingest();

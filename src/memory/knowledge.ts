@@ -146,6 +146,11 @@ export class Knowledge {
   isConfidential(file: { path: string }): boolean {
     const info = this.library.info(file.path);
     if (!info || info.confidential) return info !== undefined;
+    // A session quotes its notes, so its mark covers them.
+    if (info.area === 'page' && info.type === 'working')
+      return this.library
+        .lookup(KEYS.link(info.path))
+        .some((page) => page.confidential && this.originsOf(page).some(({ path }) => path === info.path));
     if (!info.hash && tierOf(info.type) !== 'L2') return false;
     let secret = this.secrets.get(info.path);
     if (secret === undefined) {

@@ -57,9 +57,10 @@ export function confidentialPages(knowledge: Knowledge): FileInfo[] {
   const { library } = knowledge;
   const files = new Map(library.lookup(KEYS.flag('confidential')).map((file) => [file.path, file]));
   for (const file of files.values()) {
-    for (const made of file.area === 'raw' ? library.lookup(KEYS.link(file.path)) : []) {
+    for (const made of library.lookup(KEYS.link(file.path))) {
       if (made.origins && knowledge.isConfidential(made)) files.set(made.path, made);
     }
+    for (const note of file.area === 'page' ? knowledge.originsOf(file) : []) files.set(note.path, note);
   }
   return [...files.values()].flatMap((file) =>
     file.area === 'raw' ? (sourceState(knowledge, file).page ?? []) : file,

@@ -130,9 +130,12 @@ export class Command {
       if (!interim && this.parts.size > 0) refreshCatalogue(draft, this.parts);
     }
     if (draft.appended.has(LOG_FILE) && !draft.exists(LOG_FILE)) draft.write(LOG_FILE, emptyLog(draft));
-    for (const path of draft.changedPaths) {
-      if ([draft.before, draft.knowledge].some((state) => state.isConfidential({ path }))) this.secrets.add(path);
-    }
+    const secrets = draft.changedPaths.filter(
+      (path) => draft.reader.isWithheld({ path }) || draft.knowledge.isConfidential({ path }),
+    );
+    // Undoing a withdrawal brings back pages that are named after what was withdrawn.
+    const isRevealing = secrets.length > 0 && this.entry.label.startsWith('undo');
+    for (const path of isRevealing ? draft.changedPaths : secrets) this.secrets.add(path);
     if (this.isDryRun && !interim) this.parts.clear();
     return result;
   }

@@ -1,14 +1,14 @@
 import { WikiError } from '../errors.js';
 import { TOPIC_TYPES } from '../memory/extraction.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
-import { nameKey, slugOf } from '../memory/names.js';
+import { nameKey, slugOf, sourceSlug } from '../memory/names.js';
 import { isPrivatePath, linkTarget, type Note } from '../memory/note.js';
 import { topicsOf } from '../memory/record.js';
 import { sourceState } from '../memory/source-state.js';
 import { hasOpaqueName } from './confidential.js';
 import type { Draft } from './draft.js';
 import { movePage, redirectLinks } from './relink.js';
-import { BUILTIN, sourceSlug } from './source-page.js';
+import { BUILTIN } from './source-page.js';
 import { followMove } from './sources.js';
 import { settleTopic } from './topics.js';
 
@@ -56,6 +56,13 @@ export function release(draft: Draft, file: FileInfo): { slug?: string; raw?: st
     .filter((attachment) => attachment.foreign);
 
   for (const path of new Set([...attached, ...copies].map((other) => other.path))) releaseFile(draft, path);
+  // A session and its notes are confidential together.
+  const sessions = draft
+    .lookup(KEYS.link(file.path))
+    .filter((other) => other.area === 'page' && knowledge.originsOf(other).some(({ path }) => path === file.path));
+  for (const session of file.type === 'session' ? [file] : sessions) {
+    for (const { path } of [session, ...knowledge.originsOf(session)]) releaseFile(draft, path);
+  }
   const rawPath = raw && releaseFile(draft, raw.path);
   if (!page) return { raw: rawPath };
   draft.setProperties(page.path, { sensitivity: undefined, updated: draft.today });
