@@ -20,7 +20,7 @@ export interface Block {
 }
 
 const QUOTE = /(?:[ \t]{0,8}>[ \t]?){1,50}/y;
-const ITEM = /([-*+]|\d{1,9}[.)])(?:[ \t]+|(?=\r?\n|$))/y;
+const ITEM = /([-*+]|\d{1,9}[.)])(?:[ \t\u00a0]+|(?=\r?\n|$))/y;
 const HEADING = /(#{1,6})(?:[ \t]+|(?=\r?\n|$))/y;
 const FENCE = /(`{3,}(?=[^`\n]*(?:\n|$))|~{3,})[ \t]*([^\s`]*)|\$\$(?=[ \t]*\r?\n)/y;
 const RULE = /^(?:[-\s]+|[*\s]+|[_\s]+)$/;

@@ -25,7 +25,7 @@ function readField(text: string, block: Block): Field | undefined {
   const match = FIELD.exec(content);
   if (!match) return undefined;
   const value = content.slice(match[0].length);
-  const id = value.includes('^') ? / \^([A-Za-z0-9-]+)(?= |$)/.exec(withoutCode(value)) : null;
+  const id = value.includes('^') ? /\s\^([A-Za-z0-9-]+)(?=\s|$)/.exec(withoutCode(value)) : null;
   return {
     key: (match[2] as string).toLowerCase(),
     value: id ? value.slice(0, id.index) + value.slice(id.index + id[0].length) : value,

@@ -30,7 +30,7 @@ export interface Frontmatter {
 export type PropertyValue = string | number | boolean | string[] | undefined;
 
 const OPENING = /^\uFEFF?---[ \t]*\r?\n/;
-const KEY_LINE = /^(?:"([^"]+)"|'([^']+)'|([^\s#:"'[{-][^:]{0,200})):(?:[ \t]+|$)/;
+const KEY_LINE = /^(?:"([^"]+)"|'([^']+)'|([^\s#:"'[{-][^:]{0,200})):(?:[ \t\u00a0]+|$)/;
 /** Properties that are indented, stand in braces, or lack the space after their colon. */
 const ODD_START = /^\s*(?:\{\s*["']?[\w-]+["']?:|[\w-]+:(?!\/\/))/;
 const BLOCK_SCALAR = /^[|>][+-]?\d?[+-]?(?:\s+#|$)/;

@@ -14,6 +14,7 @@ describe('plain text', () => {
     ['[[a/Tea.md#Top]], [[Tea|leaf]] and [pot](https://example.com/a_(b))', 'Tea, leaf and pot'],
     ['snake_case_name and 2 * 3 * 4', 'snake_case_name and 2 * 3 * 4'],
     ['`**[[kept]]**` %%gone%%![[a.png]]', '`**[[kept]]**`'],
+    ['\x1b[1;32mpassed\x1b[0m', 'passed'],
     ['a<br>b &lt; c', 'a b < c'],
   ])('of %j is %j', (markdown, text) => expect(plainText(markdown)).toBe(text));
 

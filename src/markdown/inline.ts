@@ -6,6 +6,7 @@ export function withoutCode(text: string): string {
   return text.includes('`') ? text.replace(CODE_SPAN, (span) => ' '.repeat(span.length)) : text;
 }
 
+const COLOUR_CODE = /\p{Cc}(?<![\t\n\r])\[[\d;]{0,20}m/gu;
 const HAS_MARKUP = /[`\\[*_<&~=%]/;
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', nbsp: ' ', '#58': ':', '#39': "'" };
 const HTML_TAG =
@@ -28,6 +29,7 @@ function wikilinkLabel(inner: string): string {
 export function plainText(markdown: string): string {
   if (!HAS_MARKUP.test(markdown)) return markdown;
   return markdown
+    .replace(COLOUR_CODE, '')
     .replace(CODE_SPAN, park)
     .replace(/\\([!-/:-@[-`{-~])/g, (_, mark: string) => park(mark))
     .replace(/%%.{0,2000}?%%|<!--.{0,2000}?-->|!\[\[[^[\]]*\]\]|\[\^[^[\]]*\]/g, '')

@@ -66,6 +66,10 @@ export function slugify(name: string): string {
   return letters.join('').replace(/-$/, '') || 'untitled';
 }
 
+export function sourceSlug(rawPath: string): string {
+  return `source-${slugify(fileName(rawPath).replace(/\.\w+$/, ''))}`;
+}
+
 /** The form in which topic names are compared. Korean is spaced freely, and English drops its article freely. */
 export function nameKey(name: string): string {
   return foldName(name)

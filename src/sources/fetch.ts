@@ -165,5 +165,5 @@ function fileName(url: URL, { headers }: IncomingMessage): string {
     EXTENSIONS.get(type) ?? (!isKnown && type.startsWith('text/') ? 'txt' : own.replace(/\W/g, '') || 'bin');
   const stem = (own === extension ? given.replace(/\.[^.]*$/, '') : given) || url.hostname;
   const safe = [...stem.replace(/[^\p{L}\p{N}\p{M}]+/gu, '-')].slice(0, LONGEST_NAME).join('').replace(/^-|-$/g, '');
-  return `${safe.replace(/^(?:con|prn|aux|nul|com\d|lpt\d|)$/i, 'page$&')}.${extension}`;
+  return `${safe || 'page'}.${extension}`;
 }

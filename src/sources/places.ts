@@ -9,6 +9,8 @@ import { redirectLinks } from '../wiki/relink.js';
 const PRIVATE_FOLDER = `${RAW_FOLDER}/private`;
 /** In characters, so that a Korean name with a suffix stays within a file system's 255 bytes. */
 const LONGEST_NAME = 70;
+/** Windows keeps these names for devices, with any extension. */
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(?= *(?:\.|$))/i;
 
 /** A name that every system can hold and a link can name. */
 export function safeName(name: string): string {
@@ -16,12 +18,9 @@ export function safeName(name: string): string {
     .normalize('NFC')
     .replace(/[\p{Cc}\\/:*?"<>|#^[\]`]|%(?=%)/gu, ' ')
     .replace(/\s+/g, ' ');
-  return (
-    [...cleaned]
-      .slice(0, LONGEST_NAME)
-      .join('')
-      .replace(/^[ .]+|[ .]+$/g, '') || 'untitled'
-  );
+  // Counted in code units, since a character that takes two of them takes four bytes.
+  const cut = cleaned.slice(0, LONGEST_NAME).replace(/[\ud800-\udbff]$/, '');
+  return cut.replace(/^[ .]+|[ .]+$/g, '').replace(WINDOWS_DEVICE, '$1_') || 'untitled';
 }
 
 /** A path below `raw/`, or its twin below `raw/private/`. */

@@ -46,6 +46,8 @@ export function decodeText(bytes: Uint8Array): string {
     throw new WikiError('bad-input', 'it is not UTF-8 text (save it as UTF-8, or name its encoding with --encoding)');
   }
   if (text.includes('\0')) throw new WikiError('bad-input', 'it is binary, not UTF-8 text');
+  if (!text.includes('\n') && text.trimEnd().includes('\r'))
+    throw new WikiError('bad-input', 'its lines end in a bare CR (save it with LF or CRLF line ends)');
   return text;
 }
 

@@ -2,7 +2,8 @@ import { digest } from '../markdown/fingerprint.js';
 import { canSetProperties } from '../markdown/frontmatter.js';
 import { escapeText } from '../markdown/inline.js';
 import { isEdited } from '../markdown/regions.js';
-import { type FileInfo, KEYS } from '../memory/library.js';
+import { type FileInfo, KEYS, rawPathOf } from '../memory/library.js';
+import { sourceSlug } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { confidentialPages } from '../memory/source-state.js';
 import { LEDGER_FILE, LOG_FILE } from '../vault/vault.js';
@@ -51,7 +52,11 @@ function cameFrom({ knowledge }: Draft, page: Note, record: Note): boolean {
 
 /** The one case in which the log and the ledger are rewritten: they must not go on naming what was withdrawn. */
 function unname(draft: Draft, pages: Note[], name: string): void {
-  const slugs = new Set(pages.flatMap((page) => [page.slug, sourceEntry(page)]));
+  // The ledger names a source after its file, which differs from its page where two files share a name.
+  const fileNames = pages
+    .flatMap((page) => rawPathOf(page) ?? [])
+    .map((raw) => sourceSlug(raw).replace(/^source-/, ''));
+  const slugs = new Set([...pages.flatMap((page) => [page.slug, sourceEntry(page)]), ...fileNames]);
   const ledger = draft.note(LEDGER_FILE)?.text;
   if (ledger)
     draft.write(

@@ -12,7 +12,7 @@ import { isWiki, listVault, VaultFiles } from './vault-files.js';
 
 const MAX_NAME_BYTES = 240;
 /** What ends a link, and what Windows allows in no name. */
-const UNFIT_NAME = /[#|^[\]:*?"<>`\p{Cc}]|%%|^\s|[\s.]$|^$|^(?:con|prn|aux|nul|com\d|lpt\d)$/iu;
+const UNFIT_NAME = /[#|^[\]:*?"<>`\p{Cc}]|%%|^\s|[\s.]$|^$|^(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$)/iu;
 
 /** A bare name stays in the page's folder, and a path starts at the vault's root. */
 function destination(draft: Draft, page: Note, name: string): string {

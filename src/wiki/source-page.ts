@@ -4,7 +4,7 @@ import { isEdited } from '../markdown/regions.js';
 import { findDay, readDate } from '../memory/dates.js';
 import type { Extraction } from '../memory/extraction.js';
 import type { FileInfo } from '../memory/library.js';
-import { fileName, nameKey, slugify, withoutMd } from '../memory/names.js';
+import { nameKey, slugify, sourceSlug, withoutMd } from '../memory/names.js';
 import { linkTarget, type Note } from '../memory/note.js';
 import type { FoundQuote } from '../memory/quotes.js';
 import { restingReason, sourceState } from '../memory/source-state.js';
@@ -30,10 +30,6 @@ export function statedDate(raw: Note, today: string): string | undefined {
   return [readDate(raw.value('published')), readDate(raw.value('date')), findDay(raw.slug)].find(
     (date) => date && date <= today,
   );
-}
-
-export function sourceSlug(rawPath: string): string {
-  return `source-${slugify(fileName(rawPath).replace(/\.\w+$/, ''))}`;
 }
 
 function webAddress(raw: Note): string | undefined {

@@ -1,5 +1,5 @@
 import { foldPath } from '../../markdown/fingerprint.js';
-import { fileName, slugify, TIER_FOLDERS } from '../../memory/names.js';
+import { sourceSlug, TIER_FOLDERS } from '../../memory/names.js';
 import { isPrivatePath, Note } from '../../memory/note.js';
 import { isTextName, readVaultText } from '../../vault/files.js';
 import type { Place } from './place.js';
@@ -50,7 +50,7 @@ function untickedBody(note: Note): string {
 /** The stamp tells without an index. A file that can hold none, or lost it, is found by its source page's usual name. */
 function isIngested({ root, pagePrefix, path }: Place, raw: Note): boolean {
   if (raw.value('ingest_status')?.toLowerCase() === 'done') return true;
-  const pagePath = `${pagePrefix}${TIER_FOLDERS.L2}/source-${slugify(fileName(path).replace(/\.\w+$/, ''))}.md`;
+  const pagePath = `${pagePrefix}${TIER_FOLDERS.L2}/${sourceSlug(path)}.md`;
   const page = new Note(pagePath, readVaultText(root, pagePath) ?? '', 'page');
   return page.value('source_hash') !== undefined && foldPath(page.value('source_url') ?? '') === foldPath(path);
 }
