@@ -5,9 +5,9 @@ import { median, type Row } from './rows.js';
 import { type Document, inTemporaryFolder, loadSet, spread, writeRawFiles } from './vaults.js';
 
 /** Ingested, these many sources make about 1,000 and 10,000 pages. */
-const SOURCES = [480, 4800];
+const SOURCES = [450, 4500];
 const ONE_ITEM_RUNS = 7;
-const WHOLE_VAULT_RUNS = 3;
+const WHOLE_VAULT_RUNS = 1;
 
 interface Subject {
   wiki: Wiki;
@@ -75,6 +75,12 @@ async function processorMs(work: () => Promise<unknown>): Promise<number> {
   return (user + system) / 1000;
 }
 
+/** A small vault fits the cache of parsed pages and a large one does not, so neither may start with it. */
+async function afresh(subject: Subject, operation: Measured[string]): Promise<unknown> {
+  const wiki = await openWiki(subject.root);
+  return operation({ ...subject, wiki }).finally(() => wiki.close());
+}
+
 async function timeAll(root: string, documents: Document[], spare: Document[]): Promise<Map<string, number>> {
   const wiki = await openWiki(root, { create: true });
   try {
@@ -98,7 +104,7 @@ async function timeAll(root: string, documents: Document[], spare: Document[]): 
     for (const [name, operation] of Object.entries({ ...ONE_ITEM, ...WHOLE_VAULT })) {
       const runs: number[] = [];
       for (const subject of subjects.slice(0, name in ONE_ITEM ? ONE_ITEM_RUNS : WHOLE_VAULT_RUNS))
-        runs.push(await processorMs(() => operation(subject)));
+        runs.push(await processorMs(() => (name in ONE_ITEM ? operation(subject) : afresh(subject, operation))));
       times.set(name, median(runs));
     }
     return times;

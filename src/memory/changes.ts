@@ -34,7 +34,12 @@ export function disputesAmong(knowledge: Knowledge, claims: Claim[]): Claim[][] 
 /** What changed in the wiki between two days, both included. The day that counts is the one on which the news arrived. */
 export function changesSince(knowledge: Knowledge, since: string, until = '9999'): Changes {
   const isWithin = (day: string | undefined): boolean => day !== undefined && day >= since && day <= until;
-  const claims = onePerGroup(knowledge, allClaims(knowledge)).sort(newestFirst);
+  // Whatever changed is tied to a claim on a page with news.
+  const news = allClaims(knowledge, (page) => (page.lastNews ?? '') >= since);
+  const claims = onePerGroup(
+    knowledge,
+    news.flatMap((claim) => knowledge.cluster(claim).claims),
+  ).sort(newestFirst);
   const firstHeard = (claim: Claim): string | undefined => knowledge.standing(claim).group.map(arrivalDay).sort()[0];
   const endedOn = (claim: Claim): string | undefined => {
     const { group, successor } = knowledge.standing(claim);

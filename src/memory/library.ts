@@ -3,6 +3,7 @@ import { digest, foldPath } from '../markdown/fingerprint.js';
 import { oneLine, plainText, shorten } from '../markdown/inline.js';
 import { splitSentences } from '../markdown/sentences.js';
 import { citationsIn } from './claims.js';
+import { latest } from './dates.js';
 import { fileName, isConflictCopy, nameKey, slugOf, tierOf, withoutMd } from './names.js';
 import { type Area, isPrivatePath, linkTarget, type Note } from './note.js';
 import { needsOverview } from './overview.js';
@@ -33,6 +34,8 @@ export interface FileInfo {
   raw?: string;
   extractedBy?: string;
   hasClaims?: true;
+  /** The last day on which one of its claims arrived, ended or was ruled on. */
+  lastNews?: string;
   /** The pages whose claims its computed region cites. */
   cites?: string[];
   /** A raw file's stamp. */
@@ -81,6 +84,8 @@ export const KEYS = {
   raw: (path: string): string => `raw:${foldPath(path)}`,
   /** Raw files whose stamp names this page. */
   stamp: (slug: string): string => `stamp:${foldPath(slug)}`,
+  /** Files whose properties name this page without a link, as `sources` does. */
+  named: (slug: string): string => `named:${foldPath(slugOf(slug)).replace(/^(?:source|query)-/, '')}`,
   type: (type: string): string => `type:${type}`,
   /** Pages in one part of a large catalogue. */
   part: (part: string): string => `part:${part}`,
@@ -99,6 +104,7 @@ export const KEYS = {
   ): string => `flag:${flag}`,
 };
 
+const NAMING_PROPERTIES = ['sources', 'prior_sources', 'supersedes', 'superseded_by'];
 const ORIGIN_PROPERTIES = ['original', 'source_audio', 'recording', 'transcript'];
 const DESCRIPTION_LENGTH = 140;
 const HANGUL_INITIALS = 'ㄱㄱㄴㄷㄷㄹㅁㅂㅂㅅㅅㅇㅈㅈㅊㅋㅌㅍㅎ';
@@ -133,6 +139,16 @@ function descriptionOf(note: Note): string {
     if (text) return shorten(oneLine(splitSentences(text)[0]?.text ?? text), DESCRIPTION_LENGTH);
   }
   return '';
+}
+
+function lastNewsOf(note: Note): string | undefined {
+  const dated = note.claims
+    .flatMap(({ entry }) => entry.fields)
+    .filter(({ key }) => /^(?:added|until|done|ruled)$/.test(key));
+  return latest([note.isRecord ? note.value('ingested') : note.knownSince, ...dated.map(({ value }) => value)])?.slice(
+    0,
+    10,
+  );
 }
 
 function flag(value: boolean): true | undefined {
@@ -191,6 +207,7 @@ export function describe(note: Note): FileInfo {
     origins: type === 'session' ? someOrNone(note.list('notes').map(linkTarget)) : undefined,
     extractedBy: note.value('extracted_by'),
     hasClaims: flag(note.claims.length > 0),
+    lastNews: lastNewsOf(note),
     cites: someOrNone([...new Set(citationsIn(note.region('claims')?.content ?? '').map(({ target }) => target))]),
     problem: note.text.trim() === '' && type === 'source' ? 'it is empty' : undefined,
   });
@@ -239,6 +256,7 @@ export function keysOf(info: FileInfo, note: Note | undefined): Set<string> {
   if (info.stamp?.page) keys.add(KEYS.stamp(info.stamp.page));
   if (info.area !== 'page') return keys;
   for (const name of [info.title, ...(info.aliases ?? [])]) keys.add(KEYS.name(name));
+  for (const property of NAMING_PROPERTIES) for (const entry of note.list(property)) keys.add(KEYS.named(entry));
   for (const key of recordKeys(note)) keys.add(key);
   return keys;
 }

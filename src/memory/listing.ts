@@ -1,6 +1,7 @@
 import type { Claim } from './claims.js';
 import type { ClaimKind } from './extraction.js';
 import type { Knowledge } from './knowledge.js';
+import type { FileInfo } from './library.js';
 import { compareText, isConflictCopy } from './names.js';
 import type { ClaimState } from './standing.js';
 
@@ -26,10 +27,10 @@ export interface ClaimFacts {
 }
 
 /** Every claim that counts from this viewpoint, in path order. The wiki's own answers hold none. */
-export function allClaims(knowledge: Knowledge): Claim[] {
+export function allClaims(knowledge: Knowledge, isWanted: (page: FileInfo) => boolean = () => true): Claim[] {
   return knowledge.library
     .list('page')
-    .filter((page) => page.hasClaims && page.type !== 'query' && !isConflictCopy(page.path))
+    .filter((page) => page.hasClaims && isWanted(page) && page.type !== 'query' && !isConflictCopy(page.path))
     .sort((a, b) => compareText(a.path, b.path))
     .flatMap((page) => {
       const note = knowledge.note(page.path);

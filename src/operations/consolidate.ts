@@ -84,7 +84,7 @@ export default writing({
         `Tasks for a judge: ${tasks.join(', ')}.${judged ? '' : ' Name a model, or let your agent answer `llmwiki tasks`.'}`,
       review > 0 && `${counted(review, 'item')} for your ruling: see \`llmwiki review\`.`,
     ];
-    return lines.filter(Boolean).join('\n') || 'Nothing is due.';
+    return lines.filter(Boolean).join('\n') || 'Nothing is left to compare, promote or map.';
   },
   failed: ({ judged }) => judged !== undefined && judgeRunFailed(judged),
 });

@@ -45,12 +45,11 @@ type Reading = Pick<Ingested, 'ingested' | 'recognised' | 'failed'>;
 
 /** Records moves and copies, and names the waiting files that cannot be read. */
 function settleRest(draft: Draft, paths: string[] | undefined, result: Reading): void {
-  const named = paths && new Set(paths);
-  for (const source of listSources(draft.knowledge)) {
+  for (const source of listSources(draft.knowledge, paths)) {
     const { raw, page, as } = source;
     const reason = whyUnreadable(raw);
-    if ((named && !named.has(raw.path)) || isRecording(raw.path)) continue;
-    if (reason && (named || isWaiting(source))) result.failed.push({ raw: raw.path, reason });
+    if (isRecording(raw.path)) continue;
+    if (reason && (paths || isWaiting(source))) result.failed.push({ raw: raw.path, reason });
     else if (!source.resting && settleKnown(draft, source) && page && as)
       result.recognised.push({ raw: raw.path, slug: page.slug, as });
   }

@@ -1,4 +1,5 @@
 import { WikiError } from '../errors.js';
+import { shorten } from '../markdown/inline.js';
 import { KEYS } from '../memory/library.js';
 import { nameKey, slugOf } from '../memory/names.js';
 import { topicsOf } from '../memory/record.js';
@@ -55,7 +56,7 @@ export default writing({
   run: ({ target }, { command }) =>
     command.change((draft): { promoted: string[] } => {
       const promoted = target ? [promoteNamed(draft, target)] : promoteDue(draft);
-      if (draft.changedPaths.length > 0) draft.log('promote', `${promoted.length}`);
+      if (draft.changedPaths.length > 0) draft.log('promote', shorten(promoted.join(', '), 200));
       return { promoted };
     }),
   text: ({ promoted }) =>

@@ -56,6 +56,8 @@ export class IndexStore {
   /** Two numbers an entry: its file's id (0 once dead), and its length above its flags. */
   private entries: Uint32Array = new Uint32Array(2);
   private used = 1;
+  /** Changes when the index is built anew. Until then an id means one version of one file, so its row can be kept. */
+  private epoch = 0;
   private segments: { id: number; size: number }[] = [];
   private builder = new SegmentBuilder();
   private readonly buckets = new Map<string, Bucket[]>();
@@ -102,7 +104,7 @@ export class IndexStore {
         work();
         this.flush();
         if (this.segments.length > MAX_SEGMENTS) this.mergeSmallest();
-        const summary = JSON.stringify({ totals: this.totals, segments: this.segments });
+        const summary = JSON.stringify({ totals: this.totals, segments: this.segments, epoch: this.epoch });
         const entries = toBytes(this.entries.subarray(0, this.used * 2));
         this.db.run(
           'REPLACE INTO state VALUES (1, ?, ?, ?)',
@@ -148,7 +150,7 @@ export class IndexStore {
 
   info(id: number): FileInfo {
     const known = this.infos.get(id);
-    if (known) return known;
+    if (known) return this.located(id, known);
     const row = this.db.get<{ info: string }>('SELECT info FROM files WHERE id = ?', id);
     if (!row) throw new Error('The index is corrupt.');
     return this.remember(id, row.info);
@@ -163,7 +165,7 @@ export class IndexStore {
     const condition = area === 'raw' ? "path >= 'raw/' AND path < 'raw0' AND area = ?" : 'area = ?';
     return this.db
       .all<{ id: number; info: string }>(`SELECT id, info FROM files WHERE ${condition}`, area)
-      .map(({ id, info }) => this.infos.get(id) ?? this.remember(id, info));
+      .map(({ id, info }) => this.located(id, this.infos.get(id) ?? this.remember(id, info)));
   }
 
   stored(path: string): StoredFile | undefined {
@@ -243,6 +245,10 @@ export class IndexStore {
   private remember(id: number, json: string): FileInfo {
     const info = JSON.parse(json) as FileInfo;
     this.infos.set(id, info);
+    return this.located(id, info);
+  }
+
+  private located(id: number, info: FileInfo): FileInfo {
     this.ids.set(info.path, id);
     return info;
   }
@@ -255,11 +261,13 @@ export class IndexStore {
   }
 
   private load(state: { summary: string; entries: Uint8Array } | undefined): void {
-    const empty = { totals: { entries: 0, length: 0, pages: 0 }, segments: [] };
-    ({ totals: this.totals, segments: this.segments } = state ? (JSON.parse(state.summary) as typeof empty) : empty);
+    const empty = { totals: { entries: 0, length: 0, pages: 0 }, segments: [], epoch: Math.random() };
+    const { totals, segments, epoch } = state ? (JSON.parse(state.summary) as typeof empty) : empty;
+    if (epoch !== this.epoch) this.infos.clear();
+    Object.assign(this, { totals, segments, epoch });
     this.entries = state ? toWords(state.entries) : new Uint32Array(2);
     this.used = this.entries.length / 2;
-    for (const cache of [this.buckets, this.infos, this.ids]) cache.clear();
+    for (const cache of [this.buckets, this.ids]) cache.clear();
   }
 
   private bucketsOf(term: string): Bucket[] {

@@ -77,14 +77,13 @@ export const EXTRACTION = v.object({
 
 /** The sources that a judge should read, each body once. */
 export function sourcesToRead(knowledge: Knowledge, { paths, upgrade }: TaskOptions): Source[] {
-  const named = paths && new Set(paths);
   const hashes = new Set<string>();
-  return listSources(knowledge).filter((source) => {
+  return listSources(knowledge, paths).filter((source) => {
     const isUpgradable =
       upgrade && source.page?.extractedBy === BUILTIN && source.as !== 'copy' && !source.page.retracted;
-    const isDue = (named ? source.state !== 'done' : isWaiting(source)) || isUpgradable;
-    const { hash, path } = source.raw;
-    if (!isDue || (named && !named.has(path)) || !hash || whyUnreadable(source.raw)) return false;
+    const isDue = (paths ? source.state !== 'done' : isWaiting(source)) || isUpgradable;
+    const { hash } = source.raw;
+    if (!isDue || !hash || whyUnreadable(source.raw)) return false;
     return !hashes.has(hash) && hashes.add(hash);
   });
 }

@@ -36,6 +36,7 @@ const ANSWER = v.object({
 type Answer = v.InferOutput<typeof ANSWER>;
 
 const MATERIAL_TOKENS = 60_000;
+const SHORT_BACKLOG = 100;
 const QUOTE_LENGTH = 120;
 /** A claim is in up to five pairs, each with two texts, two quotes and their keys. */
 const COPIES_OF_A_CLAIM = 20;
@@ -116,8 +117,9 @@ function markMatched(draft: Draft, page: Note, claims: Claim[]): void {
   );
 }
 
-/** Marks the pages whose claims have nothing to be compared with. */
+/** Marks the pages whose claims have nothing to be compared with. In a long backlog they can wait with the rest. */
 export function markUnmatchable(draft: Draft): void {
+  if (draft.lookup(KEYS.flag('unmatched')).length > SHORT_BACKLOG) return;
   for (const page of pagesToMatch(draft.before, false)) {
     const claims = unmatchedClaims(page);
     if (claims.every((claim) => candidatesFor(draft.reader, claim).length === 0)) markMatched(draft, page, claims);

@@ -58,9 +58,21 @@ function writeRegion(draft: Draft, file: Note, content: string, earlierPages: (b
 
 /** The parts of the catalogue that a draft's changes bear on. */
 export function changedParts(draft: Draft): string[] {
-  return [...draft.changedPaths, ...draft.touched]
-    .flatMap((path) => [draft.before.library.info(path), draft.info(path)])
-    .flatMap((info) => (info?.area === 'page' ? cataloguePart(info) : []));
+  const listing = (knowledge: Knowledge, path: string): { part: string; row: string } | undefined => {
+    const page = knowledge.library.info(path);
+    const isListed = page?.area === 'page' && tierOf(page.type) !== 'L1';
+    return isListed ? { part: cataloguePart(page), row: rows(knowledge, [page]).join() } : undefined;
+  };
+  return [...new Set([...draft.changedPaths, ...draft.touched])].flatMap((path) => {
+    const [was, is] = [listing(draft.before, path), listing(draft.knowledge, path)];
+    // The catalogue may be older than a mark of confidentiality, so such a page always counts.
+    const isSame =
+      was?.row === is?.row &&
+      was?.part === is?.part &&
+      !draft.touched.has(path) &&
+      !draft.knowledge.isConfidential({ path });
+    return isSame ? [] : [was?.part ?? [], is?.part ?? []].flat();
+  });
 }
 
 /** Lists every page in `index.md`. A large vault gets linked parts, of which only the `changed` ones are written. */

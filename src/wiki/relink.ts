@@ -77,7 +77,9 @@ function possibleLinkers(draft: Draft, files: VaultFiles, page: string): Note[] 
 function redirectNames(draft: Draft, from: string, name: string): void {
   const { knowledge } = draft;
   const stamped = draft.lookup(KEYS.stamp(slugOf(from)));
-  for (const note of [...draft.list('page'), ...stamped].flatMap(({ path }) => knowledge.note(path) ?? [])) {
+  for (const note of [...draft.lookup(KEYS.named(from)), ...stamped].flatMap(
+    ({ path }) => knowledge.note(path) ?? [],
+  )) {
     for (const key of canSetProperties(note.frontmatter) ? [...SOURCE_LISTS, ...PAGE_NAMES] : []) {
       const isOld = (entry: string): boolean =>
         !entry.includes('[[') && knowledge.sourceNamed(entry, note)?.path === from;

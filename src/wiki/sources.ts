@@ -14,14 +14,16 @@ export interface Source extends SourceState {
   resting: ReturnType<typeof restingReason>;
 }
 
-/** Every raw file with its state, in path order. An original that has its Markdown beside it is left to that. */
-export function listSources(knowledge: Knowledge): Source[] {
-  const files = knowledge.library.list('raw');
+/** Raw files with their states, all or those at `paths`, in path order. An original is left to the Markdown beside it. */
+export function listSources(knowledge: Knowledge, paths?: string[]): Source[] {
+  const { library } = knowledge;
+  const files = paths ? [...new Set(paths)].flatMap((path) => library.info(path) ?? []) : library.list('raw');
+  const converted = paths ? paths.flatMap((path) => library.lookup(KEYS.link(path))) : files;
   const originals = new Set(
-    files.flatMap((file) => (file.original ? (knowledge.resolve(file.original, file.path)?.path ?? []) : [])),
+    converted.flatMap((file) => (file.original ? (knowledge.resolve(file.original, file.path)?.path ?? []) : [])),
   );
   return files
-    .filter((raw) => !originals.has(raw.path))
+    .filter((raw) => raw.area === 'raw' && !originals.has(raw.path))
     .sort((a, b) => compareText(a.path, b.path))
     .map((raw) => ({ raw, resting: restingReason(raw), ...sourceState(knowledge, raw) }));
 }
