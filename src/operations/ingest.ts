@@ -6,6 +6,7 @@ import type { JudgeContext } from '../judges/loop.js';
 import { type JudgeRun, judgeRunFailed, judgeRunLines, mayLearnPrivate } from '../judges/report.js';
 import { addNote, setAside } from '../judges/task-notes.js';
 import { isAmbiguousDay } from '../memory/dates.js';
+import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
 import { slugify } from '../memory/names.js';
 import { isPrivatePath } from '../memory/note.js';
@@ -40,6 +41,8 @@ interface Request {
   maxTokens?: number;
 }
 
+const BATCH_SOURCES = 2000;
+
 type IngestContext = WritingContext & JudgeContext;
 type Reading = Pick<Ingested, 'ingested' | 'recognised' | 'failed'>;
 
@@ -69,13 +72,20 @@ function taskId({ slug, hash }: FileInfo): string {
   return `extract.${slugify(slug)}.${hash}`;
 }
 
-function readBuiltin(draft: Draft, sources: FileInfo[], focus: string | undefined, context: IngestContext): Reading {
+function readBuiltin(
+  draft: Draft,
+  sources: FileInfo[],
+  focus: string | undefined,
+  context: IngestContext,
+  before: number,
+  total = before + sources.length,
+): Reading {
   const { root } = context.vault;
   const result: Reading = { ingested: [], recognised: [], failed: [] };
   const isSetAside = context.isUnattended ? setAside(root) : undefined;
   const answered: string[] = [];
   for (const [index, raw] of sources.entries()) {
-    context.progress(`Reading source ${index + 1} of ${sources.length}`);
+    context.progress(`Reading source ${before + index + 1} of ${total}`);
     const note = draft.note(raw.path);
     if (!note || sourceState(draft.knowledge, raw).state === 'done' || isSetAside?.(taskId(raw))) continue;
     try {
@@ -88,6 +98,27 @@ function readBuiltin(draft: Draft, sources: FileInfo[], focus: string | undefine
   }
   if (answered.length > 0) draft.afterwards.push(() => addNote(root, { answered, change: context.command.entry.id }));
   return result;
+}
+
+/**
+ * A change set is planned in memory and holds the lock, so a long backlog goes in several. The last batch, and any
+ * source that failed, is left to the caller.
+ */
+async function readBacklog(
+  sources: FileInfo[],
+  focus: string | undefined,
+  context: IngestContext,
+): Promise<Reading['ingested']> {
+  const ingested: Reading['ingested'] = [];
+  for (let first = 0; first + BATCH_SOURCES < sources.length; first += BATCH_SOURCES) {
+    const batch = sources.slice(first, first + BATCH_SOURCES);
+    const read = await context.command.change(
+      (draft) => readBuiltin(draft, batch, focus, context, first, sources.length),
+      true,
+    );
+    ingested.push(...read.ingested);
+  }
+  return ingested;
 }
 
 /** Loads the model code only where a model is named, so that the built-in judge starts at once. */
@@ -135,13 +166,16 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
   });
   const paths = named.length > 0 ? added.map(({ raw }) => raw) : undefined;
   const { run, isLocal } = isModelName(judge) ? await readByModel(context, { ...request, paths }) : { isLocal: false };
+  const sort = (knowledge: Knowledge): { own: FileInfo[]; waiting: number } => {
+    const open = sourcesToRead(knowledge, { paths, upgrade }).map(({ raw }) => raw);
+    const own = open.filter((raw) => judge === 'builtin' || (!isLocal && knowledge.isConfidential(raw)));
+    return { own, waiting: open.length - own.length };
+  };
+  const earlier = await readBacklog((await context.read(({ knowledge }) => sort(knowledge))).own, focus, context);
   return context.command.change((draft) => {
-    const isBuiltins = (raw: FileInfo): boolean =>
-      judge === 'builtin' || (!isLocal && draft.knowledge.isConfidential(raw));
-    const open = sourcesToRead(draft.knowledge, { paths, upgrade }).map(({ raw }) => raw);
-    const own = open.filter(isBuiltins);
-    const waiting = open.length - own.length;
-    const read = readBuiltin(draft, own, focus, context);
+    const { own, waiting } = sort(draft.knowledge);
+    const read = readBuiltin(draft, own, focus, context, earlier.length);
+    read.ingested = [...earlier, ...read.ingested];
     settleRest(draft, paths, read);
     if (own.length > 0) context.progress('Writing the wiki');
     const landed = run?.answered.flatMap(({ status, raw, slug }) =>
