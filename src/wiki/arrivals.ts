@@ -63,7 +63,8 @@ export function noteArrival(draft: Draft, path: string): void {
 /** Whether a claim that is being compared again has met the other one already. */
 export function hasMet(claim: Claim, other: Claim): boolean {
   const { note } = claim;
-  return claim.arrived <= (note.value('matched_apart') ?? '') && !note.list('unseen').includes(other.arrived);
+  const apart = note.value('matched_apart');
+  return apart !== undefined && claim.arrived <= apart && !note.list('unseen').includes(other.arrived);
 }
 
 /** Removes the notes of a second comparison from the pages on which a draft ends it. */
