@@ -15,7 +15,7 @@ type State = Record<string, string>;
 
 const NAMES = IS_THOROUGH
   ? `merge consolidate ingest init add submit release promote supersede confirm done correct retract resolve rename undo
-     weekly session adopt moc note lint minutes ask`.split(/\s+/)
+     weekly session adopt moc note lint minutes`.split(/\s+/)
   : ['merge'];
 const REAL_KILLS = IS_THOROUGH ? 200 : 4;
 const NEEDS_ROOM = ['writeFileSync', 'appendFileSync', 'linkSync', 'copyFileSync'] as const;

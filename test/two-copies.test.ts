@@ -190,6 +190,27 @@ describe.each([
   });
 });
 
+it('a copy that works on after the other has joined it is joined again', async () => {
+  const { here, there, base, paid, compare } = await twoCopies();
+  await here.learn('march', '2026-03-01', [budget(200)]);
+  await there.learn('april', '2026-04-01', [replicas(3)]);
+  for (const step of [() => there.learn('may', '2026-05-01', [budget(150)]), () => undefined]) {
+    for (const vault of [here, there]) await compare(vault);
+    await throughGit(base, here, there);
+    await mended(here);
+    await step();
+  }
+  await here.learn('june', '2026-06-01', [replicas(4)]);
+  await compare(here);
+  expect((await here.wiki.lint({ rule: 'arrived-apart' })).findings).toEqual([]);
+  expect(await standing(here)).toEqual(
+    ['The Checkout API logs each call.', replicas(4), budget(150)].map((text) => `${text} current 1`),
+  );
+  const ids = [await refOf(here, 'source-march'), await refOf(here, 'source-may')].map((ref) => ref.split('^')[1]);
+  expect(paid).toContain(ids.sort().join());
+  expect(paid).toEqual([...new Set(paid)]);
+});
+
 it('one copy alone never has a source compared again', async () => {
   const { here, compare } = await twoCopies();
   await here.learn('march', '2026-03-01', [budget(200)]);

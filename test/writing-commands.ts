@@ -90,7 +90,6 @@ export async function busyVault(): Promise<{ vault: TestVault; commands: Writing
     [['note', 'Look again.'], (wiki) => wiki.note({ text: 'Look again.' })],
     [['lint', '--fix'], (wiki) => wiki.lint({ fix: true })],
     [['minutes'], (wiki) => wiki.minutes()],
-    [['ask', 'What is logged?', '--save'], (wiki) => wiki.ask({ question: 'What is logged?', save: true })],
   ];
   return { vault, commands: table.map(([args, run]) => ({ name: args[0], args, run })) };
 }

@@ -7,7 +7,7 @@ import { isLaterReading } from './merged-records.js';
 
 const LISTS = [
   ...['sources', 'prior_sources', 'aliases', 'tags', 'maybe_same', 'distinct_from', 'supersedes', 'superseded_by'],
-  ...['former_hashes', 'follows', 'unseen', 'also_ingested', 'notes'],
+  ...['former_hashes', 'arrivals', 'unseen', 'notes'],
 ];
 const FIRST_DAYS = ['created', 'ingested', 'adopted', 'retracted', 'archived'];
 const LAST_DAYS = ['updated', 'last_confirmed', 'confirmed', 'matched', 'matched_apart'];
@@ -50,6 +50,7 @@ export function joinProperties(
     // A rebuild lists every source that is there, and the other side may name one that has been renamed since.
     if (key === 'sources' && isView)
       changes[key] = both.filter((entry) => ours.list(key).includes(entry) || knowledge.sourceNamed(entry, ours));
+    else if (key === 'met') changes[key] = [...new Set(both.join(' ').split(' '))].join(' ');
     else if (LISTS.includes(key)) changes[key] = both;
     else if (FIRST_DAYS.includes(key) || LAST_DAYS.includes(key))
       changes[key] = both.sort().at(LAST_DAYS.includes(key) ? -1 : 0);
@@ -61,8 +62,5 @@ export function joinProperties(
   }
   if (isView && nameKey(ours.title) !== nameKey(theirs.title))
     changes.aliases = [...new Set([...ours.list('aliases'), ...theirs.list('aliases'), theirs.title])];
-  if (!ours.isRecord || isLater) return changes;
-  const times = [ours, theirs].flatMap((page) => [...page.list('ingested'), ...page.list('also_ingested')]);
-  const later = [...new Set(times)].sort().slice(1);
-  return { ...changes, ...(later.length > 0 ? { also_ingested: later } : {}), ...comparisons(ours, theirs) };
+  return ours.isRecord && !isLater ? { ...changes, ...comparisons(ours, theirs) } : changes;
 }

@@ -55,6 +55,7 @@ export function joinRecords(
 ): Note | undefined {
   const isLater = isLaterReading(ours, theirs);
   const own = new Map(recordEntries(ours).map((entry) => [entry.id, entry]));
+  const read = theirs.value('ingested') ?? '';
   const splices: Splice[] = [];
   const added = new Map<Word, string[]>();
   for (const entry of recordEntries(theirs)) {
@@ -74,7 +75,15 @@ export function joinRecords(
       if (missing.length > 0) splices.push(addFields(ours, twin, pairs(missing)));
     } else if (!isLater || entry.fields.some(isRuling) || isCited(entry.id as string)) {
       const section = SECTIONS[entry.key] as Word;
-      added.set(section, [...(added.get(section) ?? []), line, ...fieldLines(pairs(entry.fields))]);
+      const isNewer =
+        section === 'claims' &&
+        read > (ours.value('ingested') ?? '') &&
+        !entry.fields.some(({ key }) => key === 'added');
+      added.set(section, [
+        ...(added.get(section) ?? []),
+        line,
+        ...fieldLines([...pairs(entry.fields), ['added', isNewer ? read : undefined]]),
+      ]);
     }
   }
   let page = new Note(ours.path, applySplices(ours.text, splices), ours.area);

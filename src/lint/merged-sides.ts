@@ -6,6 +6,7 @@ import { appendBlock, applySplices, lineEnding } from '../markdown/splice.js';
 import { citationsIn } from '../memory/claims.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
+import { compareText } from '../memory/names.js';
 import { Note } from '../memory/note.js';
 import { isHeading, type Language } from '../memory/words.js';
 import { LEDGER_FILE, LOG_FILE, REVIEW_FILE } from '../vault/vault.js';
@@ -78,14 +79,14 @@ function joinRegion(knowledge: Knowledge, name: string, ours: Note, theirs: Note
   return (edited[0] ?? sides[0])?.text;
 }
 
-/** The side to build on: the later reading, else the one with more of a person's lines, else the sounder view. */
+/** The side to build on: the later reading, else the one with more of a person's lines, else the first reading or the sounder view. */
 function ordered(knowledge: Knowledge, a: Note, b: Note): [Note, Note] {
   const absent = (note: Note): number =>
     citationsIn(note.region('claims')?.content ?? '').filter(({ target }) => !knowledge.resolve(target)).length;
   const lead =
     Number(isLaterReading(b, a)) - Number(isLaterReading(a, b)) ||
     Number(linesOnlyIn(b, a).length > 0) - Number(linesOnlyIn(a, b).length > 0) ||
-    absent(a) - absent(b);
+    (a.isRecord ? compareText(a.value('ingested') ?? '', b.value('ingested') ?? '') : absent(a) - absent(b));
   return lead > 0 ? [b, a] : [a, b];
 }
 

@@ -1,9 +1,9 @@
-import { renameSync } from 'node:fs';
+import { copyFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { WikiError } from '../errors.js';
 import { statOf } from './files.js';
-import { Database, isCorruption, removeDatabase } from './sqlite.js';
+import { Database, isCorruption } from './sqlite.js';
 
 /** One file of a change set. `null` means that there is no such file. */
 export interface FileChange {
@@ -197,8 +197,9 @@ export class Journal {
   /** The vault is whole without its journal. The damaged one is kept, as it may still hold text worth having. */
   private replacement(cause: unknown): Database {
     if (!isCorruption(cause)) throw cause;
-    renameSync(this.file, `${this.file}.damaged`);
-    removeDatabase(this.file);
+    // Emptied in place, since Windows moves no file that is still open. SQLite drops the roll-back file of an empty one.
+    copyFileSync(this.file, `${this.file}.damaged`);
+    truncateSync(this.file);
     return new Database(this.file, SCHEMA);
   }
 }

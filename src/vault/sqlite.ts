@@ -63,7 +63,9 @@ export class Database {
     }
   }
 
+  /** The driver lets go of the file only once its statements are collected, so none is held on to. */
   close(): void {
+    this.statements.clear();
     if (this.connection.isOpen) this.connection.close();
   }
 

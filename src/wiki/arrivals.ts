@@ -1,70 +1,87 @@
 /**
- * A claim is compared with those that arrived before it, as far as its copy of the vault holds them. So each source
- * page notes which arrival it `follows`. Once two copies are joined, whatever lies between the two is `unseen`.
+ * A claim is compared with those that arrived before it, as far as its copy of the vault holds them. So a source page
+ * notes which readings each of its own came after, as a commit names its parents. Once two copies are joined, that
+ * tells which earlier claims it has not seen.
  */
+import { digest } from '../markdown/fingerprint.js';
 import type { PropertyValue } from '../markdown/frontmatter.js';
 import { plainText } from '../markdown/inline.js';
 import type { Claim } from '../memory/claims.js';
 import { latest } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
+import { compareText } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { LOG_FILE } from '../vault/vault.js';
 import type { Draft } from './draft.js';
 
-/** What the first source of a vault follows. It sorts before every time. */
-const NOTHING = '0';
+/** One reading of a source that brought claims. */
+interface Arrival {
+  page: Note;
+  time: string;
+  /** The readings that were the latest on its copy of the vault: one, or after a join several. */
+  after: string[];
+}
+
 /** The latest arrival is sought among so many last entries of the log, and in so many characters. */
 const LOG_ENTRIES = 10;
 const LOG_TAIL = 100_000;
-const READINGS_KEPT = 6;
+const READINGS_KEPT = 4;
+const MARK_LENGTH = 5;
 
-const latestInDraft = new WeakMap<Draft, string>();
+const latestInDraft = new WeakMap<Draft, string[]>();
 
-/** The times at which a page brought claims, the earliest first. One that two copies ingested has both their times. */
-export function arrivalsOf(page: Note): string[] {
-  const times = [...page.list('ingested'), ...page.list('also_ingested'), ...page.claims.map(({ arrived }) => arrived)];
-  return page.isRecord ? [...new Set(times)].sort() : [];
+function arrivalsOf(page: Note): Arrival[] {
+  return page.list('arrivals').map((entry) => {
+    const [time = '', after] = entry.split(' after ');
+    return { page, time, after: after?.split(' ').sort() ?? [] };
+  });
 }
 
 /** The pages of the last ingests in the log, or nothing where a join, an undo or a new title may hide the latest. */
 function lastLogged(knowledge: Knowledge): Note[] | undefined {
   const tail = knowledge.note(LOG_FILE)?.text.slice(-LOG_TAIL) ?? '';
-  const entries = [...tail.matchAll(/^## \[[\d-]+\] (ingest|lint) \| (?!private-)(.*)/gm)];
-  const pages = entries
-    .slice(-LOG_ENTRIES)
-    .map(([, operation, title = '']) => (operation === 'ingest' ? knowledge.pages(KEYS.name(plainText(title))) : []));
-  return pages.at(-1)?.some((page) => page.isRecord) ? pages.flat() : undefined;
+  const entries = [...tail.matchAll(/^## \[[\d-]+\] (ingest|lint|undo) \| (?!private-)(.*)/gm)].slice(-LOG_ENTRIES);
+  const pages = entries.map(([, operation, title = '']) =>
+    operation === 'ingest' ? knowledge.pages(KEYS.name(plainText(title))).filter((page) => page.isRecord) : [],
+  );
+  // A source that was read again may have brought no claim, so only a first reading ends the search.
+  const first = pages.findLastIndex((named) => named.length === 0 || named.some(isFirstReading));
+  return pages[first]?.length ? pages.slice(first).flat() : undefined;
+}
+
+function isFirstReading(page: Note): boolean {
+  return page.value('updated') === undefined && arrivalsOf(page).length > 0;
 }
 
 /** Asks the log first, since reading every source page would make one ingest cost more as the vault grows. */
-function latestArrival(knowledge: Knowledge): string {
-  const pages = new Set(lastLogged(knowledge) ?? knowledge.pages(KEYS.type('source')));
-  return latest([...pages].filter(isOnTimeline).flatMap(arrivalsOf)) ?? NOTHING;
+function latestArrivals(knowledge: Knowledge): string[] {
+  const logged = lastLogged(knowledge);
+  const arrivals = (logged ?? knowledge.pages(KEYS.type('source'))).flatMap(arrivalsOf);
+  const followed = new Set(arrivals.flatMap(({ after }) => after));
+  const times = arrivals.flatMap(({ time }) => (followed.has(time) ? [] : time)).sort();
+  return logged ? times.slice(-1) : times;
 }
 
-function isOnTimeline(page: Note): boolean {
-  return page.list('follows').length > 0;
-}
-
-/** Notes on a source page that has just been read which arrival was the latest before it. */
+/** Notes on a source page that has just been read which readings were the latest before it. */
 export function noteArrival(draft: Draft, path: string): void {
   const page = draft.note(path) as Note;
-  const old = draft.before.note(path);
-  const arrival = arrivalsOf(page).at(-1);
-  if (!arrival || (old && arrivalsOf(old).includes(arrival))) return;
-  const previous = latestInDraft.get(draft) ?? latestArrival(draft.before);
-  latestInDraft.set(draft, latest([previous, arrival]) as string);
+  const known = new Set(draft.before.note(path)?.claims.map(({ arrived }) => arrived));
+  const fresh = page.claims.flatMap(({ arrived }) => (known.has(arrived) ? [] : arrived));
+  const time = latest(known.size > 0 ? fresh : [...fresh, page.value('ingested')]);
+  if (!time || arrivalsOf(page).some((arrival) => arrival.time === time)) return;
+  const after = latestInDraft.get(draft) ?? latestArrivals(draft.before);
   // Under `--today` a source can arrive before the latest one, which must not look like the work of another copy.
-  if (previous < arrival)
-    draft.setProperties(path, { follows: [...page.list('follows'), previous].slice(-READINGS_KEPT) });
+  const isLatest = after.every((other) => other < time);
+  latestInDraft.set(draft, isLatest ? [time] : after);
+  const entry = after.length > 0 ? `${time} after ${after.join(' ')}` : time;
+  if (isLatest) draft.setProperties(path, { arrivals: [...page.list('arrivals'), entry].slice(-READINGS_KEPT) });
 }
 
 /** Whether a claim that is being compared again has met the other one already. */
 export function hasMet(claim: Claim, other: Claim): boolean {
-  const { note } = claim;
-  const apart = note.value('matched_apart');
-  return apart !== undefined && claim.arrived <= apart && !note.list('unseen').includes(other.arrived);
+  const apart = claim.note.value('matched_apart');
+  return apart !== undefined && claim.arrived <= apart && !claim.note.list('unseen').includes(other.arrived);
 }
 
 /** Removes the notes of a second comparison from the pages on which a draft ends it. */
@@ -77,53 +94,59 @@ export function closeComparisons(draft: Draft): void {
   }
 }
 
-interface Arrival {
-  time: string;
-  page: Note;
-  /** The earlier arrivals that its copy of the vault did not hold. */
-  unseen: Arrival[];
+/** When the claims of a reading count as having arrived: earlier, where two copies each read the source. */
+function claimTime({ page, time }: Arrival): string {
+  return latest(page.claims.flatMap(({ arrived }) => (arrived <= time ? arrived : []))) ?? time;
 }
 
-function timeline(pages: Note[]): Arrival[] {
-  const arrivals = pages
-    .flatMap((page) => arrivalsOf(page).map((time): Arrival => ({ time, page, unseen: [] })))
-    .sort((a, b) => (a.time < b.time ? -1 : 1));
-  for (const [index, arrival] of arrivals.entries()) {
-    const stated = arrival.page.list('follows').filter((time) => time <= arrival.time);
-    const follows = stated.sort().at(-1) ?? arrival.time;
+/** For each reading, the earlier ones that its copy lacked. One whose page is absent is taken to have lacked none. */
+function unseenArrivals(line: Arrival[]): Map<string, Set<Arrival>> {
+  const unseen = new Map<string, Set<Arrival>>();
+  for (const [index, { time, after }] of line.entries()) {
+    const last = after.at(-1) ?? '';
     let first = index;
-    while (first > 0 && (arrivals[first - 1] as Arrival).time > follows) first--;
-    const inherited = arrivals[first - 1]?.time === follows ? (arrivals[first - 1] as Arrival).unseen : [];
-    arrival.unseen = [...inherited, ...arrivals.slice(first, index)];
+    while (first > 0 && (line[first - 1] as Arrival).time > last) first--;
+    const isUnseen = (other: Arrival): boolean =>
+      other.time < time && after.every((known) => other.time > known || unseen.get(known)?.has(other));
+    unseen.set(time, new Set([...(unseen.get(last) ?? []), ...line.slice(first, index)].filter(isUnseen)));
   }
-  return arrivals;
+  return unseen;
 }
 
-/** For each source page that missed earlier arrivals, the properties that have it compared with those and no others. */
-export function missedArrivals(pages: Note[]): Map<Note, Record<string, PropertyValue>> {
-  const arrivals = timeline(pages.filter(isOnTimeline));
-  const missed = new Map<Note, { follows: string[]; unseen: string[] }>();
-  for (const { page, time, unseen } of arrivals) {
-    const others = unseen.filter((other) => other.page !== page);
-    if (others.length === 0) continue;
-    const found = missed.get(page) ?? { follows: [], unseen: [] };
-    // A page that follows its own time has missed nothing, and passes nothing on.
-    found.follows.push(time);
-    if (time <= (page.value('matched_apart') ?? page.value('matched') ?? '') || page.value('matched_through'))
-      found.unseen.push(...others.flatMap((other) => arrivalsOf(other.page).filter((at) => at <= other.time)));
-    missed.set(page, found);
-  }
-  return new Map([...missed].map(([page, { follows, unseen }]) => [page, reopened(page, follows, unseen)]));
-}
-
-function reopened(page: Note, settled: string[], unseen: string[]): Record<string, PropertyValue> {
-  const follows = [...new Set([...page.list('follows'), ...settled])].sort().slice(-READINGS_KEPT);
-  if (unseen.length === 0) return { follows };
-  return {
-    follows,
+/** Opens a page that was compared without some claims again, for those alone. `met` keeps that from happening twice. */
+function reopened(page: Note, missed: [own: Arrival, other: Arrival][]): Record<string, PropertyValue> {
+  const met = [
+    ...new Set([page.value('met') ?? [], missed.map(([, other]) => digest(other.time, MARK_LENGTH))].flat()),
+  ];
+  const compared = page.value('matched_apart') ?? page.value('matched');
+  const unseen = missed.flatMap(([own, other]) => (claimTime(own) <= (compared ?? '') ? claimTime(other) : []));
+  const again = {
     matched: undefined,
-    matched_through: undefined,
-    matched_apart: page.value('matched_apart') ?? page.value('matched'),
-    unseen: [...new Set([...page.list('unseen'), ...unseen])].sort(),
+    matched_apart: compared,
+    unseen: [...new Set([...page.list('unseen'), ...unseen])],
   };
+  return { met: met.join(' '), matched_through: undefined, ...(unseen.length > 0 ? again : {}) };
+}
+
+/** For each source page that has not met some earlier claims, the properties that have it compared with them. */
+export function missedArrivals(pages: Note[]): Map<Note, Record<string, PropertyValue>> {
+  const byPage = new Map(pages.map((page) => [page, arrivalsOf(page)]));
+  const unseen = unseenArrivals([...byPage.values()].flat().sort((a, b) => compareText(a.time, b.time)));
+  const found = new Map<Note, Record<string, PropertyValue>>();
+  for (const [page, arrivals] of byPage) {
+    const met = new Set(page.value('met')?.split(' '));
+    const missed = arrivals.flatMap((own) => {
+      const lacked = unseen.get(own.time) as Set<Arrival>;
+      const wasReadHere = (other: Arrival): boolean =>
+        (byPage.get(other.page) ?? []).some(
+          (twin) => twin.time < own.time && !lacked.has(twin) && claimTime(twin) === claimTime(other),
+        );
+      return [...lacked]
+        .filter((other) => other.page !== page && !met.has(digest(other.time, MARK_LENGTH)))
+        .filter((other) => claimTime(other) < claimTime(own) && !wasReadHere(other))
+        .map((other): [Arrival, Arrival] => [own, other]);
+    });
+    if (missed.length > 0) found.set(page, reopened(page, missed));
+  }
+  return found;
 }

@@ -93,18 +93,17 @@ function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uin
   throw refusal(path, 'was edited in the same place since, and the edit would be lost');
 }
 
-/** Refuses where a claim that the undo removes is tied to by one that stays. */
+/** Refuses where a claim that the undo removes is cited by something that stays and is not computed again. */
 function checkDependants(draft: Draft): void {
   for (const path of draft.changedPaths) {
-    const kept = new Set(draft.note(path)?.claims.map((claim) => claim.entry.id));
-    for (const { entry } of draft.before.note(path)?.claims ?? []) {
-      const dependant =
-        entry.id &&
-        !kept.has(entry.id) &&
-        draft.lookup(KEYS.claim(entry.id)).length === 0 &&
-        draft.lookup(KEYS.cite(entry.id))[0];
-      if (dependant) throw refusal(dependant.path, `was changed later and depends on ${path}`);
-    }
+    const ids = (draft.before.note(path)?.claims ?? []).flatMap(({ entry }) => entry.id ?? []);
+    const gone = new Set(ids.filter((id) => draft.lookup(KEYS.claim(id)).length === 0).map((id) => `^${id}`));
+    const dependant = (gone.size > 0 ? draft.knowledge.pages(KEYS.link(path)) : []).find((page) =>
+      page.links.some(
+        ({ anchor, start }) => gone.has(anchor) && !COMPUTED_REGIONS.includes(page.regionAt(start)?.name ?? ''),
+      ),
+    );
+    if (dependant) throw refusal(dependant.path, `was changed later and depends on ${path}`);
   }
 }
 

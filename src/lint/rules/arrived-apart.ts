@@ -14,7 +14,7 @@ export const arrivedApart: Rule = {
     );
     for (const [page, properties] of missedArrivals(pages.filter((page) => !survey.knowledge.isConfidential(page)))) {
       yield {
-        ...survey.atProperty(page, 'follows'),
+        ...survey.atProperty(page, 'arrivals'),
         message: 'was ingested on a copy of the vault that lacked earlier sources, and is yet to be compared with them',
         repair: (draft): void => draft.setProperties(page.path, properties),
       };
