@@ -1,12 +1,16 @@
-import { appendFileSync, readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { tally } from '../counting.js';
+import { groupBy, tally } from '../counting.js';
 import { deviceFolder, makeDeviceFolder } from '../vault/device.js';
 import { statOf } from '../vault/files.js';
 import { Journal } from '../vault/journal.js';
 
 const NOTES_FILE = 'task-notes.jsonl';
 const MOST_FAILURES = 2;
+/** The file is condensed each time that it has grown by this much. */
+const GROWTH_BYTES = 2 ** 20;
+const KEPT_FAILURES = 5000;
+const KEPT_DAYS = 31;
 
 /** What this device remembers of its judges' work, which the vault itself does not show. */
 export interface TaskNote {
@@ -21,9 +25,21 @@ export interface TaskNote {
   day?: string;
 }
 
+/** The line end comes first, so that a line which a crash cut short spoils no other. */
+function lineOf(note: TaskNote): string {
+  return `\n${JSON.stringify(note)}`;
+}
+
 export function addNote(root: string, note: TaskNote): void {
-  // The line end comes first, so that a line which a crash cut short spoils no other.
-  appendFileSync(join(makeDeviceFolder(root), NOTES_FILE), `\n${JSON.stringify(note)}`);
+  const file = join(makeDeviceFolder(root), NOTES_FILE);
+  const [size, line] = [statOf(file)?.size ?? 0, lineOf(note)];
+  if ((size % GROWTH_BYTES) + Buffer.byteLength(line) >= GROWTH_BYTES) {
+    // A note that another process adds at this moment is lost, which costs at most one more call to a model.
+    const part = `${file}.${process.pid}`;
+    writeFileSync(part, condensed(root).map(lineOf).join(''));
+    renameSync(part, file);
+  }
+  appendFileSync(file, line);
 }
 
 function readNotes(root: string): TaskNote[] {
@@ -37,11 +53,12 @@ function readNotes(root: string): TaskNote[] {
   });
 }
 
-function undoneInJournal(root: string): string[] {
+/** The changes that can still be undone, or were. */
+function journaled(root: string): { id: string; undoneBy?: string | null }[] {
   if (!Journal.exists(deviceFolder(root))) return [];
   const journal = new Journal(deviceFolder(root));
   try {
-    return journal.commands().flatMap(({ id, undoneBy }) => (undoneBy ? id : []));
+    return journal.commands();
   } finally {
     journal.close();
   }
@@ -52,22 +69,54 @@ function withoutSection(id: string): string {
   return id.replace(/\.\d+of\d+$/, '');
 }
 
+/** For each task, the change that last answered it. */
+function lastChanges(notes: TaskNote[]): Map<string, string | undefined> {
+  return new Map(
+    notes.flatMap(({ answered = [], change }) => answered.map((id) => [withoutSection(id), change] as const)),
+  );
+}
+
+function tokensIn(notes: TaskNote[]): number {
+  return notes.reduce((sum, { tokens = 0 }) => sum + tokens, 0);
+}
+
+/** The notes that can still set a task aside or count against a day's cap. */
+function condensed(root: string): TaskNote[] {
+  const notes = readNotes(root);
+  const undone = new Set(notes.flatMap((note) => note.undone ?? []));
+  const known = new Set(journaled(root).map(({ id }) => id));
+  const answers = [...groupBy([...lastChanges(notes)], ([, change = '']) => change)].flatMap(([change, tasks]) => {
+    const answer = { answered: tasks.map(([id]) => id), change };
+    if (undone.has(change)) return { ...answer, undone: change };
+    return known.has(change) ? answer : [];
+  });
+  const days = [
+    ...groupBy(
+      notes.filter(({ day }) => day),
+      ({ day }) => day,
+    ),
+  ];
+  return [
+    ...answers,
+    ...notes.filter(({ failed }) => failed).slice(-KEPT_FAILURES),
+    ...days.slice(-KEPT_DAYS).map(([day, spent]) => ({ day, tokens: tokensIn(spent) })),
+  ];
+}
+
 /** Tells the tasks that an unattended run leaves to a person: those that failed twice, or whose answer was undone. */
 export function setAside(root: string): (id: string) => boolean {
   const notes = readNotes(root);
   const undone = new Set(notes.map((note) => note.undone));
-  for (const change of undoneInJournal(root)) {
-    if (!undone.has(change)) addNote(root, { undone: change });
-    undone.add(change);
+  for (const { id, undoneBy } of journaled(root)) {
+    if (!undoneBy || undone.has(id)) continue;
+    addNote(root, { undone: id });
+    undone.add(id);
   }
   const failures = tally(notes.map((note) => note.failed));
-  const lastChange = new Map<string, string | undefined>();
-  for (const { answered = [], change } of notes) {
-    for (const id of answered) lastChange.set(withoutSection(id), change);
-  }
+  const lastChange = lastChanges(notes);
   return (id) => (failures.get(id) ?? 0) >= MOST_FAILURES || undone.has(lastChange.get(withoutSection(id)) ?? '');
 }
 
 export function spentUnattended(root: string, day: string): number {
-  return readNotes(root).reduce((sum, note) => sum + (note.day === day ? (note.tokens ?? 0) : 0), 0);
+  return tokensIn(readNotes(root).filter((note) => note.day === day));
 }
