@@ -36,7 +36,7 @@ const RELATED_TOPICS = 10;
 const MORE_SOURCES = 30;
 
 /** The typed relations that sources state from a topic to others that have a page. */
-export function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {
+function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {
   const relations = new Map<string, Relation>();
   for (const { from, type, to, note } of knowledge.recordsNaming(page).flatMap(relationsOf)) {
     const target = from && knowledge.topicOf(from, note)?.path === page.path ? knowledge.topicOf(to, note) : undefined;

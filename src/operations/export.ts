@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import * as v from 'valibot';
-import { systemCode, WikiError } from '../errors.js';
+import { misused, systemCode, WikiError } from '../errors.js';
 import type { Reader } from '../search/reader.js';
 import { causeOf } from '../vault/files.js';
 import { deckOf } from './exports/deck.js';
@@ -20,19 +20,16 @@ interface Request {
   asOf?: string;
 }
 
-function usage(message: string): WikiError {
-  return new WikiError('usage', message, 'See `llmwiki export --help`.');
-}
-
 function render(reader: Reader, { what, subject, format, asOf }: Request): string {
-  if (subject && what !== 'deck') throw usage(`Only a deck takes a subject, and "${subject}" was given for ${what}.`);
+  if (subject && what !== 'deck')
+    throw misused('export', `Only a deck takes a subject, and "${subject}" was given for ${what}.`);
   if (what === 'claims' || what === 'relations') {
     const table = what === 'claims' ? claimTable(reader) : relationTable(reader);
     return format === 'csv' ? asCsv(table) : asJsonLines(table);
   }
-  if (format || asOf) throw usage('--format and --as-of are for claims and relations.');
+  if (format || asOf) throw misused('export', '--format and --as-of are for claims and relations.');
   if (what === 'llms') return llmsText(reader);
-  if (!subject) throw usage('A deck needs a page or a question.');
+  if (!subject) throw misused('export', 'A deck needs a page or a question.');
   return deckOf(reader, subject);
 }
 

@@ -1,3 +1,4 @@
+import { tally } from '../counting.js';
 import type { Claim } from '../memory/claims.js';
 import { nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
@@ -39,8 +40,7 @@ function syllablesOf({ text }: Claim): Set<string> {
 function byLikeness(claim: Claim, close: CloseClaim[]): Claim[] {
   const own = syllablesOf(claim);
   const sets = close.map((other) => syllablesOf(other.claim));
-  const counts = new Map<string, number>();
-  for (const syllable of sets.flatMap((set) => [...set])) counts.set(syllable, (counts.get(syllable) ?? 0) + 1);
+  const counts = tally(sets.flatMap((set) => [...set]));
   const size = (syllables: Iterable<string>): number =>
     [...syllables].reduce((sum, syllable) => sum + Math.log(1 + RERANKED / (counts.get(syllable) ?? 1)), 0);
   return close

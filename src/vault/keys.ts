@@ -71,7 +71,7 @@ export async function findKey(vendor: Vendor, store: KeyStore = systemKeychain):
 }
 
 export function keyHint(vendor: Vendor): string {
-  return `Store a key with \`llmwiki key\`, or set ${keyVariable(vendor)}.`;
+  return `Store a key with \`llmwiki key set ${vendor}\`, or set ${keyVariable(vendor)}.`;
 }
 
 export async function requireKey(vendor: Vendor, store?: KeyStore): Promise<FoundKey> {

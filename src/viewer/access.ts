@@ -33,7 +33,7 @@ export interface Access {
 const MIN_TOKEN_LENGTH = 16;
 
 /** A host as it stands in an address: in lower case, and an IPv6 address in brackets. */
-export function addressName(host: string): string {
+function addressName(host: string): string {
   const address = `http://${isIP(host) === 6 ? `[${host}]` : host}`;
   if (URL.canParse(address) && !host.includes('/')) return new URL(address).hostname;
   throw new WikiError('usage', `"${host}" is not a host name or IP address.`, 'Give it without http:// and path.');

@@ -4,7 +4,7 @@ import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { streamText } from 'hono/streaming';
 import type { ContentfulStatusCode } from 'hono/utils/http-status';
-import { type ErrorCode, WikiError } from '../errors.js';
+import { type ErrorCode, failureOf, WikiError } from '../errors.js';
 import { localDay } from '../memory/dates.js';
 import type { Language } from '../memory/words.js';
 import type { Operation } from '../operations/operation.js';
@@ -68,11 +68,6 @@ const CLIENT_TYPES: Record<string, string> = {
   svg: 'image/svg+xml',
 };
 
-function failure(error: unknown): { error: Failure } {
-  const { code, hint } = error instanceof WikiError ? error : { code: 'internal', hint: undefined };
-  return { error: { code, message: error instanceof Error ? error.message : String(error), hint } };
-}
-
 function fromHere(access: Access): MiddlewareHandler {
   return async ({ req }, next) => {
     const host = req.header('host') ?? '';
@@ -118,7 +113,12 @@ async function answer(context: Context, work: (call: Call) => Promise<object>): 
   if (context.req.header('accept') !== 'application/x-ndjson') return context.json(await work({}));
   return streamText(context, async (stream) => {
     const send = (line: object): Promise<unknown> => stream.writeln(JSON.stringify(line));
-    await send(await work({ progress: (progress) => void send({ progress }) }).then((result) => ({ result }), failure));
+    await send(
+      await work({ progress: (progress) => void send({ progress }) }).then(
+        (result) => ({ result }),
+        (error) => ({ error: failureOf(error) }),
+      ),
+    );
   });
 }
 
@@ -178,10 +178,10 @@ export function createApp(access: Access, caller: Caller, mcp: (request: Request
   app.get('/', (context) => clientFile(context, 'index.html'));
   app.get('/:name', (context) => clientFile(context, context.req.param('name')));
   app.notFound((context) =>
-    context.json(failure(new WikiError('not-found', 'There is nothing at this address.')), 404),
+    context.json({ error: { code: 'not-found', message: 'There is nothing at this address.' } }, 404),
   );
   app.onError((error, context) =>
-    context.json(failure(error), error instanceof WikiError ? (STATUS[error.code] ?? 400) : 500),
+    context.json({ error: failureOf(error) }, error instanceof WikiError ? (STATUS[error.code] ?? 400) : 500),
   );
   return app;
 }

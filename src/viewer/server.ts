@@ -13,7 +13,7 @@ import { type Access, accessFor, type ServeOptions } from './access.js';
 import { createApp } from './app.js';
 import { Caller } from './calls.js';
 
-export const DEFAULT_PORT = 4747;
+const DEFAULT_PORT = 4747;
 
 export interface RunningServer {
   /** The viewer's address, with the token. */

@@ -13,7 +13,7 @@ import { isUntouched } from './views.js';
 const MAX_ALIASES = 12;
 
 /** The page that a judge's topic means. An alias finds a page only by its title, since two things may share an alias. */
-export function existingTopic(
+function existingTopic(
   draft: Draft,
   { name, aliases }: Pick<ExtractedTopic, 'name' | 'aliases'>,
 ): FileInfo | undefined {

@@ -145,11 +145,6 @@ export function refreshViews(draft: Draft): void {
   refreshPages(draft, affectedPages(draft));
 }
 
-/** Marks every view to be computed again, which makes the change a rebuild. */
-export function touchEverything(draft: Draft): void {
-  for (const page of draft.list('page')) draft.touched.add(page.path);
-}
-
 /** Whether a page holds nothing but what code wrote, so that removing it loses nothing of a person's. */
 export function isUntouched(page: Note): boolean {
   const ours = new Set([

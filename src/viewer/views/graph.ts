@@ -4,6 +4,7 @@ import type { Note } from '../../memory/note.js';
 import { relationsStatedBy } from '../../memory/relations.js';
 import { count, optionalText } from '../../operations/inputs.js';
 import type { Reader } from '../../search/reader.js';
+import { linkedFrom } from '../../wiki/maps/reach.js';
 import { HOME_MAP } from '../../wiki/maps.js';
 import { remembered, retentionOfPage, shownNote, view, visiblePages } from './view.js';
 
@@ -38,18 +39,13 @@ function isCatalogue({ type }: FileInfo): boolean {
   return type === 'index' || type === 'log';
 }
 
-function linkedFrom(reader: Reader, note: Note): FileInfo[] {
-  const targets = new Set(note.links.map((link) => link.target));
-  return [...targets].flatMap((target) => reader.knowledge.resolve(target, note.path) ?? []);
-}
-
 /** The pages that the audience may see and that link to a file. */
 export function backlinksOf(reader: Reader, file: { path: string }): FileInfo[] {
   const { index, knowledge } = reader;
   const hasNamesake = index.lookup(KEYS.file(file.path)).length > 1;
   const meansThis = (page: FileInfo): boolean => {
     const note = knowledge.note(page.path);
-    return note !== undefined && linkedFrom(reader, note).some(({ path }) => path === file.path);
+    return note !== undefined && linkedFrom(reader.knowledge, note).some(({ path }) => path === file.path);
   };
   return index
     .lookup(KEYS.link(file.path))
@@ -67,7 +63,7 @@ function neighbourhood(reader: Reader, centre: Note, depth: number): FileInfo[] 
       .filter((page) => distance === 0 || tierOf(page.type) !== 'maps')
       .flatMap((page) => {
         const note = reader.knowledge.note(page.path);
-        return [...(note ? linkedFrom(reader, note) : []), ...backlinksOf(reader, page)];
+        return [...linkedFrom(reader.knowledge, note), ...backlinksOf(reader, page)];
       });
     ring = [...new Set(around)].filter(
       (page) => page.area === 'page' && !found.has(page.path) && !isCatalogue(page) && reader.maySee(page),
@@ -108,7 +104,7 @@ function graphOf(reader: Reader, candidates: FileInfo[], most: number): PageGrap
   for (const { from, to, type } of relationsStatedBy(reader.knowledge, notes)) connect(from.path, to.path, type);
   const maps: string[] = [];
   for (const note of notes) {
-    const linked = linkedFrom(reader, note);
+    const linked = linkedFrom(reader.knowledge, note);
     for (const { path } of linked) connect(note.path, path);
     if (note.type !== 'moc' || note.slug === HOME_MAP) continue;
     for (const { path } of [note, ...linked.filter((page) => page.type !== 'moc')]) {

@@ -12,7 +12,8 @@ export function topicMaps(knowledge: Knowledge): FileInfo[] {
 }
 
 export function linkedFrom(knowledge: Knowledge, note: Note | undefined): FileInfo[] {
-  return note?.links.flatMap((link) => (link.target && knowledge.resolve(link.target, note.path)) || []) ?? [];
+  const targets = new Set(note?.links.map((link) => link.target));
+  return [...targets].flatMap((target) => (target && knowledge.resolve(target, note?.path)) || []);
 }
 
 /** Adds to `reached` the paths of all that a reader can get to from one map by way of maps. */
