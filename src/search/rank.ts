@@ -50,7 +50,7 @@ const WHOLE_NAME_BONUS = 0.3;
 const WHOLE_NAME_EXPONENT = 1.5;
 
 /** The best pages are read, and gain by what their best line holds. */
-const READ_PAGES = 8;
+const READ_PAGES = 10;
 const MIN_READ_SHARE = 0.6;
 const LINE_BONUS = 0.45;
 const NEAR_BONUS = 0.3;
