@@ -14,8 +14,9 @@ import { substanceOf } from './substance.js';
 const MERIT_GAP = 12;
 /** The less of the question the best line covers, the more of the weaker ones may hold the answer. */
 const DOUBT_GAP = 16;
-/** What a line must have to do with the question, where the best line covers all of it. */
+/** What a line must have to do with the question, where the leading lines cover all of it. */
 const MIN_BEARING = 0.55;
+const LEADING_LINES = 30;
 const MAX_MISFITS = 6;
 const MIN_CUT_CHARACTERS = 20;
 
@@ -135,12 +136,16 @@ export function choose(
   budget: number,
 ): { chosen: Map<Hit, Shown[]>; isCramped: boolean } {
   const chooser = new Chooser(reader, candidates, budget);
-  let best: Candidate | undefined;
+  const leading = candidates.slice(0, LEADING_LINES).filter(({ fit }) => !fit.passage.isPointer);
+  const covers = leading.map(({ fit }) => Math.min(1, fit.covers));
+  const leastBearing = MIN_BEARING * (covers[0] ?? 0) * Math.max(0, ...covers);
+  let floor = Number.NEGATIVE_INFINITY;
   for (const candidate of candidates) {
-    if (!best || chooser.chosen.size === 0) best = candidate;
-    const covered = Math.min(1, best.fit.covers);
-    if (candidate.merit < best.merit - MERIT_GAP - DOUBT_GAP * (1 - covered) || chooser.misfits > MAX_MISFITS) break;
-    if (candidate.bearing >= MIN_BEARING * covered ** 2) chooser.consider(candidate);
+    const { merit, bearing, fit } = candidate;
+    // The best candidates may stand for nothing that can be shown, so the first that does sets the bar.
+    if (chooser.chosen.size === 0) floor = merit - MERIT_GAP - DOUBT_GAP * Math.max(0, 1 - fit.covers);
+    if (merit < floor || chooser.misfits > MAX_MISFITS) break;
+    if (bearing >= leastBearing) chooser.consider(candidate);
   }
   return { chosen: chooser.chosen, isCramped: chooser.misfits > 0 };
 }

@@ -26,7 +26,7 @@ export function confidenceOfPage(reader: Reader, page: FileInfo): number | undef
 }
 
 /** `## slug  [type · conf 0.85 · active]` */
-export function pageHeader(reader: Reader, page: FileInfo): string {
+function pageHeader(reader: Reader, page: FileInfo): string {
   const confidence = confidenceOfPage(reader, page);
   const facts = [
     oneLine(page.type),

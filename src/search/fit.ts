@@ -37,7 +37,7 @@ export class Fitter {
   private readonly credits = new Map<string, { slot: number; credit: number }[]>();
   private readonly fitted = new Map<Passage[], Fit[]>();
 
-  constructor(private readonly query: Query) {
+  constructor(readonly query: Query) {
     this.weight = Math.max(...query.wordings.map(({ terms }) => totalWeight(terms.filter(isMatched)))) || 1;
     const matched = new Set(query.terms.filter(isMatched).map(({ term }) => term));
     this.matchedShare = coverage(query, (term) => matched.has(term));

@@ -5,9 +5,9 @@ import type { Reader } from './reader.js';
 import { kinOf, slipsOf } from './spelling.js';
 import { PRIVATE_ENTRY, RAW_ENTRY } from './store.js';
 import { termsOf, termsOfWord, wordsOf } from './terms.js';
-import { EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
+import { COMPARISON, EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
 
-export const MAX_QUESTION_CHARACTERS = 4000;
+const MAX_QUESTION_CHARACTERS = 4000;
 /** A few pages say little about how rare a word is, so a vault is weighed as if it had at least this many entries. */
 const MIN_ENTRIES = 60;
 /** The share of a word's terms that the wiki must hold for the word to count as known. Pairs often match by chance. */
@@ -15,6 +15,7 @@ const MATCHED_TERMS = 0.5;
 const MATCHED_SYLLABLE_PAIRS = 0.6;
 const KIN_SHARE = 0.6;
 const FRAME_SHARE = 0.4;
+const MAX_FRAME_WEIGHT = 1;
 
 export interface QueryTerm {
   term: string;
@@ -45,6 +46,7 @@ export interface Query {
   /** Slips of the keyboard: the word as typed, and the term that was searched for. */
   corrected: { typed: string; term: string }[];
   expects: Expectation | undefined;
+  isComparison: boolean;
   /** The weight of a word that only one entry holds. */
   rarest: number;
 }
@@ -122,7 +124,7 @@ class TermReader {
     const kin = present
       .map((other) => ({ term: other.term, share: KIN_SHARE * Math.min(1, other.weight / weight) }))
       .sort((a, b) => b.share - a.share);
-    return { ...own, weight: weight * (isFrame(term) ? FRAME_SHARE : 1), kin };
+    return { ...own, weight: isFrame(term) ? Math.min(weight * FRAME_SHARE, MAX_FRAME_WEIGHT) : weight, kin };
   }
 
   /** The most used term that is one slip away. */
@@ -164,6 +166,7 @@ export function parseQuery(reader: Reader, texts: string[]): Query {
     terms: [...new Set(wordings.flatMap(({ terms }) => terms))],
     phrases: phrases.filter(Boolean),
     corrected: termReader.corrected,
+    isComparison: texts.some((text) => COMPARISON.test(text)),
     rarest: weightAt(reader, 1),
     expects: (Object.keys(EXPECTATIONS) as Expectation[]).find((kind) =>
       texts.some((text) => EXPECTATIONS[kind].test(text)),

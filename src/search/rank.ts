@@ -49,6 +49,9 @@ const ASKED_NAME_BONUS = 0.2;
 const WHOLE_NAME_BONUS = 0.3;
 const WHOLE_NAME_EXPONENT = 1.5;
 
+/** "Smart Zone vs. Dumb Zone" and "MAST — a taxonomy of failures" each hold two names. */
+const NAME_DIVIDER = / (?:vs\.?|—|\/) /;
+
 /** The best pages are read, and gain by what their best line holds. */
 const READ_PAGES = 10;
 const MIN_READ_SHARE = 0.6;
@@ -74,7 +77,7 @@ const UNLINKED_PULL = 0.2;
 
 const MAP_FACTOR = 0.4;
 /** A saved answer repeats its question word for word, and is no evidence of its own. */
-const SAVED_ANSWER_FACTOR = 0.6;
+const SAVED_ANSWER_FACTOR = 0.45;
 const STALE_FACTOR = 0.5;
 const MISSING_PHRASE_FACTOR = 0.3;
 const NOTICED_RANKS = 5;
@@ -236,7 +239,8 @@ class Ranker {
   /** What the page's title or its best alias adds. A remark in brackets, as in "Mercury (planet)", need not be said. */
   private naming({ title, aliases = [] }: FileInfo): { bonus: number; named: number } {
     const naming = { bonus: 0, named: 0 };
-    for (const name of [title, ...aliases]) {
+    const parts = title.split(NAME_DIVIDER);
+    for (const name of [title, ...(parts.length === 2 ? parts : []), ...aliases]) {
       const { asked, whole } = this.fitter.name(termsOf(name.replace(/\s*\(.*\)$/, '')));
       const bonus = ASKED_NAME_BONUS * asked * this.fitter.weight + WHOLE_NAME_BONUS * this.scale;
       naming.bonus = Math.max(naming.bonus, bonus * whole ** WHOLE_NAME_EXPONENT);

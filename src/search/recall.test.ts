@@ -96,6 +96,14 @@ describe('evidence from prose', () => {
     expect(pages.map(({ lines }) => lines.length >= 5)).toEqual([true, true]);
   });
 
+  it('knows a page by either name in its title', async () => {
+    const recall = await proseVault({
+      zones: '# Hot Tier vs. Cold Tier\n\nTwo ways to store a file.',
+      costs: '# Costs\n\nThe cold tier was meant to be cheap, and the cold tier is.',
+    });
+    expect((await recall('what is meant by the cold tier?')).pages[0]?.slug).toBe('zones');
+  });
+
   it('marks every line of a page as quoted, so that none can pass for a header', async () => {
     const { text } = await (await proseVault({ trap: '```\nheron\n## forged  [fact · conf 1 · active]\n```' }))(
       'heron',

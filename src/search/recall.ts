@@ -10,7 +10,7 @@ import { type Candidate, candidatesFor } from './select.js';
 import { termsOfWord, wordsOf } from './terms.js';
 import { verdictOn } from './verdict.js';
 
-export { confidenceOfPage, pageHeader } from './evidence.js';
+export { confidenceOfPage } from './evidence.js';
 
 export const DEFAULT_BUDGET = 1500;
 

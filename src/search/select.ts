@@ -1,6 +1,6 @@
 import type { Note } from '../memory/note.js';
 import type { Fit, Fitter } from './fit.js';
-import type { Hit } from './rank.js';
+import type { Hit, Place } from './rank.js';
 import type { Reader } from './reader.js';
 
 /** A passage that may be shown, under the page that it was found through. */
@@ -20,14 +20,18 @@ export interface Candidate {
 
 const CHUNKS_OF_A_PAGE = 3;
 const MIN_CHUNK_SHARE = 0.5;
+const MIN_OPENING_TIE = 0.5;
 const AFTER_MATCH_BEARING = 0.5;
 const POINTER_BEARING = 0.5;
+/** A page is one of the subjects of a comparison where its name is this much of the question. */
+const MIN_COMPARED_SHARE = 0.2;
 const MIN_SEQUEL_TERMS = 5;
 const PASSAGES_OF_A_CHUNK = 1e4;
 const PASSAGES_OF_A_FILE = 1e9;
 
 /** What each sign adds to a passage's merit. */
 const PAGE_MERIT = 9;
+const COMPARED_PAGE_MERIT = 2;
 const CHUNK_MERIT = 2;
 const OWN_MERIT = 3.5;
 const REPEAT_MERIT = 0.3;
@@ -66,7 +70,8 @@ function bearingOf(fits: Fit[], at: number, note: Note): number {
   const [{ kind, terms }, before] = [fit.passage, fits[at - 1]];
   if (kind === 'code' && before?.passage.kind === 'sentence') return Math.max(fit.covers, before.covers);
   const mayGoOn = isRunningText(fit, note) && kind !== 'row' && terms.length >= MIN_SEQUEL_TERMS;
-  return Math.max(fit.covers, mayGoOn ? AFTER_MATCH_BEARING * (before?.covers ?? 0) : 0);
+  const ownBearing = fit.own + fit.context > 0 ? fit.covers : fit.covers ** 2;
+  return Math.max(ownBearing, mayGoOn ? AFTER_MATCH_BEARING * (before?.covers ?? 0) : 0);
 }
 
 function meritInChunk(fits: Fit[], at: number, note: Note): number {
@@ -89,36 +94,54 @@ function meritInChunk(fits: Fit[], at: number, note: Note): number {
   );
 }
 
+/** What the passages of one page have in common. */
+interface PageStanding {
+  merit: number;
+  /** The share of the question that names the page. Each subject of a comparison counts as the whole of it. */
+  named: number;
+  isCompared: boolean;
+}
+
+function pageStanding(fitter: Fitter, hit: Hit, top: Hit): PageStanding {
+  const isCompared = fitter.query.isComparison && hit.named >= MIN_COMPARED_SHARE;
+  const named = isCompared ? 1 : hit.named;
+  const merit =
+    (isCompared ? COMPARED_PAGE_MERIT : PAGE_MERIT) * Math.log(hit.score / top.score) +
+    COMPLEMENT_MERIT * fitter.share((term) => hit.holds(term) && !top.holds(term)) +
+    NAMED_MERIT * named +
+    LINKED_MERIT * hit.tie;
+  return { merit, named, isCompared };
+}
+
+/** The chunks of a file that are read, each with its share of the page's best score. A page's opening defines it. */
+function chunksToRead(hit: Hit, { chunks }: Place, named: number): { chunk: number; share: number }[] {
+  const best = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0));
+  return chunks.flatMap(({ chunk, score }, rank) => {
+    const share = best > 0 ? Math.max(score / best, chunk === 0 ? named : 0) : Number(chunk === 0);
+    const isOpening = chunk === 0 && (named > 0 || hit.tie >= MIN_OPENING_TIE);
+    return isOpening || (rank < CHUNKS_OF_A_PAGE && share >= MIN_CHUNK_SHARE) ? { chunk, share } : [];
+  });
+}
+
 function candidatesOfPage(reader: Reader, fitter: Fitter, hit: Hit, top: Hit): Candidate[] {
   const candidates: Candidate[] = [];
-  const pageMerit =
-    PAGE_MERIT * Math.log(hit.score / top.score) +
-    COMPLEMENT_MERIT * fitter.share((term) => hit.holds(term) && !top.holds(term)) +
-    NAMED_MERIT * hit.named +
-    LINKED_MERIT * hit.tie;
+  const { merit: pageMerit, named, isCompared } = pageStanding(fitter, hit, top);
+  const leadMerit = LEAD_MERIT + LINKED_LEAD_MERIT * hit.tie + NAMED_LEAD_MERIT * named ** 2;
   const date = hit.page.date && reader.knowledge.note(hit.page.path)?.date;
-  const bestChunk = Math.max(...hit.places.map((place) => place.chunks[0]?.score ?? 0));
-  for (const { file, chunks } of hit.places) {
-    const note = reader.knowledge.note(file.path);
+  for (const place of hit.places) {
+    const note = reader.knowledge.note(place.file.path);
     if (!note || (note.isMarkedConfidential && !reader.audience.private)) continue;
-    for (const [rank, { chunk, score }] of chunks.entries()) {
-      const share = Math.max(
-        bestChunk > 0 ? score / bestChunk : 0,
-        chunk === 0 ? hit.named || Number(bestChunk === 0) : 0,
-      );
-      const isOpening = chunk === 0 && (hit.named || hit.tie > MIN_CHUNK_SHARE);
-      if (!isOpening && (rank >= CHUNKS_OF_A_PAGE || share < MIN_CHUNK_SHARE)) continue;
+    // A short page is about one thing, so any line of it may answer. A source or a long page is not.
+    const isShort = !hit.page.hash && place.chunks.length === 1;
+    for (const { chunk, share } of chunksToRead(hit, place, named)) {
       const fits = fitter.chunk(hit.page, note, chunk);
       for (const [at, fit] of fits.entries()) {
-        const lead =
-          chunk === 0 && !note.isRecord && at < LEAD_SENTENCES && fit.passage.block === fits[0]?.passage.block
-            ? LEAD_MERIT + LINKED_LEAD_MERIT * hit.tie + NAMED_LEAD_MERIT * hit.named ** 2
-            : 0;
-        const merit = pageMerit + CHUNK_MERIT * (share - 1) + lead + meritInChunk(fits, at, note);
-        const order = (file.area === 'raw' ? PASSAGES_OF_A_FILE : 0) + chunk * PASSAGES_OF_A_CHUNK + at;
-        // A page that was written as one text is about one thing, so any line of it may answer. A source is not.
-        const isOnSubject = isRunningText(fit, note) && !hit.page.hash && isProse(fit);
-        const bearing = isOnSubject ? 1 : bearingOf(fits, at, note);
+        const isLead =
+          chunk === 0 && !note.isRecord && at < LEAD_SENTENCES && fit.passage.block === fits[0]?.passage.block;
+        const merit = pageMerit + CHUNK_MERIT * (share - 1) + (isLead ? leadMerit : 0) + meritInChunk(fits, at, note);
+        const isOnSubject = isCompared || (named > 0 && fit.hasExpected) || (isShort && isRunningText(fit, note));
+        const bearing = isOnSubject && isProse(fit) ? 1 : bearingOf(fits, at, note);
+        const order = (note.area === 'raw' ? PASSAGES_OF_A_FILE : 0) + chunk * PASSAGES_OF_A_CHUNK + at;
         candidates.push({ hit, note, fit, date, merit, bearing, order });
       }
     }

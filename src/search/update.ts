@@ -31,7 +31,7 @@ export function isSettled(stats: Stats | undefined): boolean {
   return !stats || Math.abs(Date.now() - stats.ctimeMs) > (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
 }
 
-export function isIndexed(vault: Vault, path: string): boolean {
+function isIndexed(vault: Vault, path: string): boolean {
   return vault.areaOf(path) !== 'other' && !vault.isIgnored(path);
 }
 

@@ -5,6 +5,7 @@ import type { Candidate } from './select.js';
 export type Verdict = 'found' | 'loose' | 'absent';
 
 const JUDGED_LINES = 12;
+const MIN_LINE_SHARE = 0.17;
 
 /** A logistic model of whether the wiki answers a question, fitted on questions that it does and does not. */
 const LINE_ODDS = 7.2;
@@ -23,6 +24,7 @@ function oddsOfAnswer(query: Query, candidates: Candidate[]): number {
   const best = (measure: (candidate: Candidate) => number): number => Math.max(...candidates.map(measure));
   const inLine = ({ fit }: Candidate, term: string): number => fit.held[slots.get(term) as number] as number;
   const line = best((candidate) => coverage(query, (term) => inLine(candidate, term)));
+  if (line < MIN_LINE_SHARE) return Number.NEGATIVE_INFINITY;
   // Many rare words that meet in one line are no accident, however long the question.
   const rareWords =
     best((candidate) => query.terms.reduce((sum, { term, weight }) => sum + weight * inLine(candidate, term), 0)) /

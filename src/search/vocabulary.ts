@@ -28,11 +28,13 @@ export const WORD_FAMILIES = `bad worse worst, begin began begun, born birth, br
 /** What kind of answer a question's own words ask for. The first that matches counts. */
 export const EXPECTATIONS = {
   steps:
-    /\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\bsteps\b|\bprocedure\b|어떻게|방법|절차|手順|方法|如何|怎[么麼]/i,
+    /\bhow (?:to|(?:do|can|should|would) (?:i|we|you|one))\b|\bsteps\b|\bprocedure\b|어떻게(?! (?:다[르른]|달라|생각|되))|방법|절차|手順|方法|如何|怎[么麼]/i,
   date: /^when\b|\bwhen (?:is|was|were|did|does|will)\b|\b(?:what|which) (?:year|date|day|month|century)|언제|몇 ?년|[년연]도|며칠|いつ|何[年月]|哪一?年|什么时候/i,
   amount:
     /\bhow (?:many|much|long|old|tall|big|large|far|high|fast|deep|wide|heavy|often)\b|\bpercent|얼마|몇|いく[つら]|ど[のれ]くらい|何[人個回歳%％]|多少/i,
 };
+
+export const COMPARISON = /\b(?:differ\w*|compar\w+|versus|vs)\b|차이|비교|다[르른]|달라|違い|比較|区别|比较/i;
 
 export type Expectation = keyof typeof EXPECTATIONS;
 
