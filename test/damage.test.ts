@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openWiki } from '../src/index.js';
@@ -207,4 +208,26 @@ it('an undo refuses to take a claim from under a saved review', async () => {
   const [{ id }] = (await vault.wiki.history()).changes;
   await vault.wiki.weekly();
   await expect(vault.wiki.undo({ id })).rejects.toThrow(/weekly-review.* was changed later and depends on/);
+});
+
+it('a rename in letter case alone, and its undo, keep the page on a disk that ignores case', async () => {
+  const vault = await ingested();
+  const { readdirSync, existsSync } = fs;
+  const asStored = (path: unknown) => {
+    if (typeof path !== 'string' || !path.startsWith(vault.root) || !existsSync(dirname(path))) return path;
+    const name = readdirSync(dirname(path)).find((other) => other.toLowerCase() === basename(path).toLowerCase());
+    return name ? join(dirname(path), name) : path;
+  };
+  for (const call of ['lstatSync', 'readFileSync', 'rmSync', 'linkSync'] as const) {
+    const real = fs[call] as (...args: unknown[]) => never;
+    vi.spyOn(fs, call).mockImplementation((path: unknown, ...rest: unknown[]) => real(asStored(path), ...rest));
+  }
+  syncBuiltinESMExports();
+  onTestFinished(() => syncBuiltinESMExports());
+  const before = vault.snapshot(['log.md']);
+  await vault.wiki.rename({ old: 'entity-checkout-api', new: 'entity-Checkout-API' });
+  expect(vault.page('entity-Checkout-API')).toContain('300 ms');
+  expect(vault.read('index.md').match(/\[\[entity-[\w-]+/g)).toEqual(['[[entity-Checkout-API']);
+  await vault.wiki.undo();
+  expect(vault.snapshot(['log.md'])).toEqual(before);
 });

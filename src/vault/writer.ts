@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { WikiError } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
 import { causeOf, statOf } from './files.js';
@@ -15,6 +15,12 @@ export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
 
 export function bytesAt(absolute: string): Buffer | null {
   return statOf(absolute) ? fs.readFileSync(absolute) : null;
+}
+
+/** Whether a file has this very name. A disk that ignores case also finds it under other spellings. */
+export function isSpeltSo(absolute: string): boolean {
+  const names = statOf(absolute) ? fs.readdirSync(dirname(absolute)) : [];
+  return names.some((name) => name.normalize('NFC') === basename(absolute).normalize('NFC'));
 }
 
 function changedMeanwhile(path: string): WikiError {

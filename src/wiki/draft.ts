@@ -1,4 +1,5 @@
 import { WikiError } from '../errors.js';
+import { foldPath } from '../markdown/fingerprint.js';
 import { type PropertyValue, setProperties } from '../markdown/frontmatter.js';
 import { escapeText } from '../markdown/inline.js';
 import { applySplices, type Splice } from '../markdown/splice.js';
@@ -11,7 +12,7 @@ import type { Reader } from '../search/reader.js';
 import { decodeText, endsInCrlf, isTextName, MAX_FILE_BYTES, readVaultText, statOf } from '../vault/files.js';
 import type { FileChange } from '../vault/journal.js';
 import { LOG_FILE, type Vault } from '../vault/vault.js';
-import { bytesAt, sameBytes } from '../vault/writer.js';
+import { bytesAt, isSpeltSo, sameBytes } from '../vault/writer.js';
 
 interface Drafted {
   before: Uint8Array | null;
@@ -148,7 +149,8 @@ export class Draft implements Library {
     const content = this.drafted.get(from)?.content ?? this.note(from) ?? bytesAt(`${this.vault.root}/${from}`);
     if (!content) throw new WikiError('not-found', `There is no file ${from}.`);
     this.remove(from);
-    this.write(to, content instanceof Note ? content.text : content);
+    // As bytes, since a disk that ignores case may seem to hold this text under the new name already.
+    this.write(to, content instanceof Note ? Buffer.from(content.text) : content);
   }
 
   /** `note` must be the file as this draft now has it, since the splices are its offsets. */
@@ -195,7 +197,10 @@ export class Draft implements Library {
 
   changes(): FileChange[] {
     const changes: FileChange[] = [];
-    for (const [path, { before, content }] of this.drafted) {
+    const removed = new Set(this.changedPaths.filter((path) => !this.exists(path)).map(foldPath));
+    for (const [path, { before: found, content }] of this.drafted) {
+      const isRespelt = content && removed.has(foldPath(path)) && !isSpeltSo(`${this.vault.root}/${path}`);
+      const before = isRespelt ? null : found;
       const after = content instanceof Note ? Buffer.from(content.text) : content;
       if (!sameBytes(before, after)) changes.push({ path, before, after });
     }

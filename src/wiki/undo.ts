@@ -9,7 +9,7 @@ import { Note } from '../memory/note.js';
 import { isTextName } from '../vault/files.js';
 import type { FileChange } from '../vault/journal.js';
 import { LEDGER_FILE, LOG_FILE } from '../vault/vault.js';
-import { bytesAt, sameBytes } from '../vault/writer.js';
+import { bytesAt, isSpeltSo, sameBytes } from '../vault/writer.js';
 import type { Draft } from './draft.js';
 import { rowsOfMap } from './maps.js';
 import { clearTicks } from './review-file.js';
@@ -111,7 +111,8 @@ function checkDependants(draft: Draft): void {
 export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean): void {
   const changedSince: [FileChange, Uint8Array | null][] = [];
   for (const change of netChanges(changes)) {
-    const now = bytesAt(`${draft.vault.root}/${change.path}`);
+    const file = `${draft.vault.root}/${change.path}`;
+    const now = change.after || isSpeltSo(file) ? bytesAt(file) : null;
     const isSharedTopic = !isLatest && !change.before && draft.note(change.path)?.region('claims');
     if (sameBytes(now, change.before)) continue;
     if (!sameBytes(now, change.after) || isSharedTopic) changedSince.push([change, now]);
