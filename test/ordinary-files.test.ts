@@ -50,6 +50,27 @@ describe('sources, pages and settings', () => {
   });
 });
 
+it('an inline picture and unclosed marks of many megabytes stop nothing', async () => {
+  const run = 'aB3/'.repeat(2_500_000);
+  const { wiki } = await makeVault({
+    'raw/tea.md': `Oolong is a tea that is partly oxidised.\n\n![leaf](data:image/png;base64,${run})\n`,
+    [`${L3}/open.md`]: `---\ntags: ["a]\n---\nPot [[${run}`,
+  });
+  expect(await wiki.ingest()).toMatchObject({ ingested: [{ raw: 'raw/tea.md' }], failed: [] });
+  expect((await wiki.recall({ question: 'oolong' })).text).toContain('partly oxidised');
+});
+
+it('a file or folder past a limit is refused by name, and the rest is read', async () => {
+  const { wiki } = await makeVault({
+    'raw/large.md': 'Tea.\n'.repeat(3_400_000),
+    [`raw/${'d/'.repeat(33)}deep.md`]: 'Deep.',
+    'raw/tea.md': SOURCE,
+  });
+  const { ingested, failed } = await wiki.ingest();
+  expect(ingested).toMatchObject([{ raw: 'raw/tea.md' }]);
+  expect(failed.map(({ reason }) => /limit of (?:16|32)/.test(reason))).toEqual([true, true]);
+});
+
 it('a rename keeps own keys, escapes a pipe only in a table, and leaves code alone', async () => {
   const links = (name: string) =>
     `| a | b |\n|---|---|\n| [[${name}\\|leaf]] | 3 |\n\n[[${name}|leaf]] and \`[[Tea]]\`\n\n\`\`\`\n[[Tea]]\n\`\`\`\n`;

@@ -115,7 +115,10 @@ function readValue(first: string, rest: string[]): Pick<Property, 'values' | 'is
     const links = whole.match(/\[\[[^[\]]*\]\]/g) ?? [];
     if (links.length > 1) return result(links, true);
   } else if (whole.startsWith('[') && whole.endsWith(']')) {
-    const items = whole.slice(1, -1).match(/"(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|\[\[[^[\]]*\]\]|[^,\s][^,]*/g) ?? [];
+    const items =
+      whole
+        .slice(1, -1)
+        .match(/"[^"\\]*(?:\\.[^"\\]*){0,9999}"|'[^']*(?:''[^']*){0,9999}'|\[\[[^[\]]*\]\]|[^,\s][^,]*/g) ?? [];
     return result(
       items.map((item) => item.trim()),
       true,
@@ -126,7 +129,9 @@ function readValue(first: string, rest: string[]): Pick<Property, 'values' | 'is
 
 function splitComment(raw: string): { value: string; comment: string } {
   if (!raw.includes('#')) return { value: raw, comment: '' };
-  for (const token of raw.matchAll(/(?<![^\s[,])(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')|\[\[[^[\]]*\]\]|(?<!\S)#/g)) {
+  for (const token of raw.matchAll(
+    /(?<![^\s[,])(?:"[^"\\]*(?:\\.[^"\\]*){0,9999}"|'[^']*(?:''[^']*){0,9999}')|\[\[[^[\]]*\]\]|(?<!\S)#/g,
+  )) {
     if (token[0] !== '#') continue;
     const value = raw.slice(0, token.index).trimEnd();
     return { value, comment: value === '' ? ` ${raw}` : raw.slice(value.length) };

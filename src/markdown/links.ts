@@ -16,8 +16,9 @@ export interface Link {
   targetEnd: number;
 }
 
+/** Bounded, since a repeated group takes stack for each round, and an inline picture runs to megabytes. */
 const LINK =
-  /(?<!\\)(!?)(?:\[\[((?:[^[\]\n]|\](?!\]))+)\]\]|\[([^[\]\n]*)\]\((<[^<>\n]+>|(?:[^()\s]|\([^()\s]*\))+)(?: "[^"\n]*"| '[^'\n]*')?\))/g;
+  /(?<!\\)(!?)(?:\[\[((?:[^[\]\n]|\](?!\])){1,2000})\]\]|\[([^[\]\n]*)\]\((<[^<>\n]+>|(?:[^()\s]|\([^()\s]*\)){1,2000})(?: "[^"\n]*"| '[^'\n]*')?\))/g;
 
 function blank(match: string): string {
   return ' '.repeat(match.length);

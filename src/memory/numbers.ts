@@ -37,7 +37,7 @@ const LOOSE = new Map([
   ...ranked('half/절반', () => 50),
 ]);
 
-const DIGITS = '\\d+(?:,\\d{3}(?!\\d))*(?:\\.\\d+)?';
+const DIGITS = '\\d+(?:,\\d{3}(?!\\d)){0,9}(?:\\.\\d+)?';
 const WORD = [...ENGLISH.keys()].sort((a, b) => b.length - a.length).join('|');
 const WORD_SCALE = 'hundred|thousand|million|billion|trillion';
 const QUANTITY = new RegExp(

@@ -22,6 +22,9 @@ const SYSTEM_CAUSES: Record<string, string> = {
 
 /** Why a file could not be read or written, in words. */
 export function causeOf(error: unknown): string {
+  // A pattern takes stack for each letter of a word, which gives out at some millions.
+  if (error instanceof RangeError && error.message.includes('call stack'))
+    return 'it holds an unbroken run of millions of letters or spaces (remove it)';
   return SYSTEM_CAUSES[systemCode(error) ?? ''] ?? (error as Error).message;
 }
 

@@ -11,6 +11,8 @@ import { unquotedLinks } from './unquoted-link.js';
 
 const WORDS = String.raw`[\p{L}\p{N}][\p{L}\p{N} ./_()-]*|[\d:.TZ-]+\w|"[^"\\]*"`;
 const SIMPLE_LINE = new RegExp(String.raw`^\w+: (?:${WORDS}|\[(?:"[^"\\]*"(?:, "[^"\\]*")*)?\])$`, 'u');
+/** The parser finds a repeated key in quadratic time. */
+const MAX_COMPARED_CHARACTERS = 100_000;
 
 function headOf(text: string): string {
   return text.slice(nextLine(text, 0), readFrontmatter(text).closeAt);
@@ -23,7 +25,10 @@ function isPlainlyValid(note: Note, head: string): boolean {
 }
 
 function firstError(yaml: string): { line: number; cause: string } | undefined {
-  const [error] = parseDocument(yaml, { prettyErrors: false }).errors;
+  const [error] = parseDocument(yaml, {
+    prettyErrors: false,
+    uniqueKeys: yaml.length <= MAX_COMPARED_CHARACTERS,
+  }).errors;
   if (!error) return undefined;
   const line = yaml.slice(0, Math.min(error.pos[0], yaml.trimEnd().length)).split('\n').length;
   return { line, cause: error.code === 'BLOCK_AS_IMPLICIT_KEY' ? 'a value with a colon needs quotes' : error.message };
