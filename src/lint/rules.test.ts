@@ -268,6 +268,6 @@ test('quoting links gives valid YAML with the same links', () => {
 });
 
 test('the manual lists every rule with its severity', () => {
-  const manual = readFileSync('docs/lint.md', 'utf8');
+  const manual = readFileSync('docs/lint.md', 'utf8').replace(/ +/g, ' ');
   for (const { name, severity } of RULES) expect(manual).toContain(`| \`${name}\` | ${severity} |`);
 });
