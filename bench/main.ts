@@ -15,7 +15,7 @@ import { benchWeb } from './web.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { 'peer-questions': { type: 'string', default: '20' } },
+  options: { 'peer-questions': { type: 'string', default: '15' } },
 });
 const [folder = '', ...named] = positionals;
 const data = resolve(process.env.INIT_CWD ?? '.', folder);

@@ -23,6 +23,8 @@ const PAGES = {
   rain: '北海道には梅雨がない。',
   tea: '绿茶的产地是杭州。',
   'old-host': '---\nstatus: stale\nsuperseded_by: "[[new-host]]"\n---\nMail goes through the relay named heron.',
+  asked: '---\ntype: query\ntitle: Where is the drill held?\n---\nNobody knows where the drill is held.',
+  venue: 'The drill is held in Oslo.',
   'new-host': 'It took over in May.',
 };
 
@@ -35,6 +37,7 @@ async function searcher() {
 
 it.each([
   ['a title that the question names', 'what is the price cache for?', 'price-cache'],
+  ['its own words, ahead of a saved answer', 'Where is the drill held?', 'venue'],
   ['an alias', 'hot prices', 'price-cache'],
   ['a title made of stop words', 'The Who', 'the-who'],
   ['an identifier in another case', 'MAX_POOL_SIZE', 'pool'],

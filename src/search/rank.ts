@@ -82,8 +82,12 @@ const STALE_FACTOR = 0.5;
 const MISSING_PHRASE_FACTOR = 0.3;
 const NOTICED_RANKS = 5;
 
+function isSavedAnswer({ type }: FileInfo): boolean {
+  return type === 'query' || type === 'synthesis';
+}
+
 function standingFactor(file: FileInfo): number {
-  if (file.type === 'query' || file.type === 'synthesis') return SAVED_ANSWER_FACTOR;
+  if (isSavedAnswer(file)) return SAVED_ANSWER_FACTOR;
   return tierOf(file.type) === 'maps' || isConflictCopy(file.path) ? MAP_FACTOR : 1;
 }
 
@@ -135,7 +139,7 @@ class Ranker {
     const { index } = this.reader;
     const top = this.best()[0]?.score ?? 0;
     for (const page of [...index.lookup(KEYS.name(question)), ...index.lookup(KEYS.file(question))]) {
-      const hit = page.area === 'page' ? this.admit(page) : undefined;
+      const hit = page.area === 'page' && !isSavedAnswer(page) ? this.admit(page) : undefined;
       if (hit) Object.assign(hit, { named: 1, score: top + hit.score * 0.1 + (tierOf(page.type) === 'L2' ? 0.5 : 1) });
     }
   }

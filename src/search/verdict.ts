@@ -14,7 +14,7 @@ const MOST_RARE_WORDS = 4;
 const TITLE_ODDS = 6.5;
 const NAMES_ODDS = 1.5;
 const PRIOR_ODDS = -8.1;
-/** About one answerable question in 300 falls below the first, and one in 15 below the second. */
+/** About one answerable question in 200 falls below the first, and one in ten below the second. */
 const ABSENT_BELOW = -2.9;
 const LOOSE_BELOW = 0.3;
 
