@@ -153,18 +153,23 @@ it('the next command writes the catalogue that a killed one had left for its end
   });
 });
 
-/** Runs the built program, and kills it some time after it began to write. Returns for how long it ran from then. */
+/** A quick disk puts a change set in place so fast that hardly any kill would land within it. */
+const SLOW_DISK = `data:text/javascript,import fs from 'node:fs'; const { renameSync } = fs;
+  fs.renameSync = (...paths) => { renameSync(...paths); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 15); };`;
+
+/** Runs the built program, and kills it some time after it began to write. Returns for how long it wrote. */
 async function runUntil(vault: TestVault, { args }: WritingCommand, delay?: number) {
   fs.rmSync(join(deviceFolder(vault.root), 'tmp'), { recursive: true });
-  const watcher = fs.watch(deviceFolder(vault.root));
-  const child = spawn(process.execPath, [CLI, ...args, '--today', TODAY], { cwd: vault.root, stdio: 'ignore' });
+  const writes: number[] = [];
+  const watcher = fs.watch(deviceFolder(vault.root), () => writes.push(performance.now()));
+  const command = ['--import', SLOW_DISK, CLI, ...args, '--today', TODAY];
+  const child = spawn(process.execPath, command, { cwd: vault.root, stdio: 'ignore' });
   const exit = once(child, 'exit');
   await Promise.race([once(watcher, 'change'), exit]);
-  watcher.close();
-  const started = performance.now();
   if (delay !== undefined) await sleep(delay).then(() => child.kill('SIGKILL'));
   const [, signal] = await exit;
-  return { took: performance.now() - started, wasKilled: signal !== null };
+  watcher.close();
+  return { took: (writes.at(-1) ?? 0) - writes[0], wasKilled: signal !== null };
 }
 
 it(`every change set is wholly in or out after ${REAL_KILLS} real kills at random moments`, async () => {
@@ -182,8 +187,7 @@ it(`every change set is wholly in or out after ${REAL_KILLS} real kills at rando
     };
     known.set(command, { states, took });
     await using(copyOf(start), async (vault) => {
-      // Squared, since the files are written early and the rest is the program winding down.
-      const { wasKilled } = await runUntil(vault, command, took * (share / 1000) ** 2);
+      const { wasKilled } = await runUntil(vault, command, (took * share) / 1000);
       const found = JSON.stringify(stateOf(vault));
       tally.killed += Number(wasKilled);
       tally.torn += Number(!states.some((state) => JSON.stringify(state) === found));
@@ -191,6 +195,8 @@ it(`every change set is wholly in or out after ${REAL_KILLS} real kills at rando
       expectWhole(vault, states);
     });
   }
-  if (IS_THOROUGH) console.log(`${tally.torn} of ${tally.killed} kills left a change set half written.`);
   expect(tally.killed).toBe(REAL_KILLS);
+  if (!IS_THOROUGH) return;
+  console.log(`${tally.torn} of ${tally.killed} kills left a change set half written, until the next writer came.`);
+  expect(tally.torn).toBeGreaterThan(0);
 });

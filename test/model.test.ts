@@ -4,8 +4,9 @@ import { type Task, WikiError } from '../src/index.js';
 import { makeVault, type TestVault } from './vault.js';
 import { compared, IS_THOROUGH, TODAY } from './writing-commands.js';
 
-const SEEDS = IS_THOROUGH ? 40 : 2;
-const STEPS = IS_THOROUGH ? 40 : 25;
+/** Each of the few in the quick form has found a fault. */
+const SEEDS = IS_THOROUGH ? Array.from({ length: 200 }, (_, at) => at + 1) : [63, 81, 93, 101, 109, 124, 162];
+const STEPS = 40;
 const REVIEW = '_workspace/needs-confirm.md';
 const TOPICS = ['Checkout API', 'Price Cache', 'Order Queue', '결제 대행사'];
 const FORMS = [
@@ -217,16 +218,17 @@ async function play(world: World) {
     story.push(name);
     const before = state();
     let change: string | null | undefined;
+    let label = '';
     try {
       const outcome = await (HAND_EDITS[name] ?? COMMANDS[name])(world, vault.wiki);
-      change = (outcome as { change?: string } | undefined)?.change;
+      ({ change, label = '' } = (outcome ?? {}) as { change?: string; label?: string });
     } catch (error) {
       if (!(error instanceof WikiError)) throw error;
       world.told('(refused)');
       expect(state()).toEqual(before);
       continue;
     }
-    isTypedIn = name === 'type' || name === 'conceal' || (isTypedIn && name !== 'lint');
+    isTypedIn = name === 'type' || name === 'conceal' || label.includes('lint') || (isTypedIn && name !== 'lint');
     if (change && world.pick([true, false, false, false])) {
       world.told('(undone and redone)');
       const after = state();
@@ -239,7 +241,7 @@ async function play(world: World) {
   }
 }
 
-it.each(Array.from({ length: SEEDS }, (_, at) => at + 1))(
+it.each(SEEDS)(
   'random commands and hand edits lose nothing, break no link and show no old value as current (seed %i)',
   async (seed) => {
     const world = new World(await makeVault({}, { today: TODAY }), seed);

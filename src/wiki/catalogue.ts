@@ -51,8 +51,12 @@ function unlisted(index: Note, pages: FileInfo[]): FileInfo[] {
 }
 
 function writeRegion(draft: Draft, file: Note, content: string, earlierPages: (before: Knowledge) => FileInfo[]): void {
-  const earlier = (): string =>
-    [...rows(draft.before, earlierPages(draft.before)), sections(draft, () => [''])].join('\n');
+  const earlier = (): string => {
+    const pages = earlierPages(draft.before);
+    // A page that has just been marked confidential still has its open row.
+    const open = pages.map((page) => rowOf(draft.before, page));
+    return [...rows(draft.before, pages), ...open, sections(draft, () => [''])].join('\n');
+  };
   draft.write(file.path, withRegion(file, { name: REGION, content, earlier }));
 }
 

@@ -127,7 +127,9 @@ export class Command {
       refreshMaps(draft);
       if (bearsOnReview(draft)) refreshReview(draft);
       for (const part of changedParts(draft)) this.parts.add(part);
-      if (!interim && this.parts.size > 0) refreshCatalogue(draft, this.parts);
+      // The row of a page that goes is told from a person's lines only now, while the page can still be read.
+      const mayWait = interim && draft.changedPaths.every((path) => draft.exists(path));
+      if (!mayWait && this.parts.size > 0) refreshCatalogue(draft, this.parts);
     }
     if (draft.appended.has(LOG_FILE) && !draft.exists(LOG_FILE)) draft.write(LOG_FILE, emptyLog(draft));
     const secrets = draft.changedPaths.filter(

@@ -1,8 +1,11 @@
-import { withoutFormatting, withoutLinkTargets } from '../markdown/fingerprint.js';
+import { editCheck, withoutFormatting, withoutLinkTargets } from '../markdown/fingerprint.js';
 import { isEdited, type Region, renderRegion } from '../markdown/regions.js';
 import { appendBlock, applySplices, nextLine } from '../markdown/splice.js';
 import type { Note } from '../memory/note.js';
 import { conflictsIn } from './conflicts.js';
+
+/** A row, a heading or a line that cites a claim or ends in a link. */
+const OUR_SHAPE = /^(?:- \[\[|## )|#\^|\]\]\)?$/;
 
 /** A line without what moves as evidence grows: the citations and figures in its closing bracket. */
 function essence(line: string): string {
@@ -17,6 +20,9 @@ function essence(line: string): string {
 export function linesOfThePerson(region: Region, ours: string[]): string[] {
   if (!isEdited(region)) return [];
   const known = new Set(ours.flatMap((content) => content.split('\n')).map(essence));
+  // An outdated line is known to no computation. Where the check holds with it, it is ours all the same.
+  const likely = region.content.split('\n').filter((line) => known.has(essence(line)) || OUR_SHAPE.test(line));
+  if (editCheck(likely.join('\n')) === region.check) for (const line of likely) known.add(essence(line));
   const kept = region.content.split('\n').map((line) => {
     if (
       line.trim() === '' ||

@@ -5,7 +5,8 @@ import { escapeText } from '../markdown/inline.js';
 import { type Link, linksIn } from '../markdown/links.js';
 import { isEdited } from '../markdown/regions.js';
 import { applySplices, type Splice } from '../markdown/splice.js';
-import { KEYS } from '../memory/library.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, folderOf, isConflictCopy, slugOf, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { LOG_FILE } from '../vault/vault.js';
@@ -44,6 +45,26 @@ export function retarget(note: Note, link: Link, target: string): Splice {
     end: link.targetEnd,
     text: link.form === 'markdown' ? encodePath(written) : written,
   };
+}
+
+/** The one source page that holds the claim which a link cites, whatever that page is called by now. */
+export function holderOf(knowledge: Knowledge, { anchor }: Link): FileInfo | undefined {
+  const [page, other] = anchor.startsWith('^') ? knowledge.library.lookup(KEYS.claim(anchor.slice(1))) : [];
+  return page?.extractedBy && !other ? page : undefined;
+}
+
+/** Points one note's links to a name that is gone at the page that had it. */
+export function followRename(draft: Draft, path: string, oldName: string, page: FileInfo): void {
+  const note = draft.note(path) as Note;
+  const links = note.links.filter(({ target }) => target === oldName);
+  if (links.length === 0) return;
+  draft.splice(
+    note,
+    links.map((link) => retarget(note, link, draft.knowledge.linkTo(page))),
+  );
+  // Left in `sources`, the old name would count as one more source.
+  const sources = note.list('sources').filter((entry) => ![entry, `source-${entry}`].includes(oldName));
+  if (note.region('claims') && canSetProperties(note.frontmatter)) draft.setProperties(path, { sources });
 }
 
 function filesAfter(draft: Draft): VaultFiles {

@@ -10,11 +10,15 @@ import { isTextName } from '../vault/files.js';
 import type { FileChange } from '../vault/journal.js';
 import { LEDGER_FILE, LOG_FILE } from '../vault/vault.js';
 import { bytesAt, isSpeltSo, sameBytes } from '../vault/writer.js';
+import { rowOf } from './catalogue.js';
 import type { Draft } from './draft.js';
-import { rowsOfMap } from './maps.js';
+import { isGenerated } from './maps/map-page.js';
+import { type MapRow, removeRows, rowsOfMap } from './maps/rows.js';
+import { withRegion } from './region-edit.js';
+import { followRename, holderOf } from './relink.js';
 import { clearTicks } from './review-file.js';
 import { removeUnsupported } from './topics.js';
-import { COMPUTED_PROPERTIES } from './views.js';
+import { COMPUTED_PROPERTIES, refreshViews } from './views.js';
 
 const COMPUTED_REGIONS = ['claims', 'catalogue', 'notice', 'review'];
 
@@ -45,6 +49,12 @@ function authored(path: string, bytes: Uint8Array): string {
   return withoutFormatting(
     isView ? setProperties(text, Object.fromEntries(COMPUTED_PROPERTIES.map((key) => [key, undefined]))) : text,
   );
+}
+
+function withoutNotice(path: string, bytes: Uint8Array): string {
+  const note = new Note(path, asText(bytes), 'page');
+  const notice = note.region('notice');
+  return notice && !isEdited(notice) ? withRegion(note, { name: 'notice', content: undefined }) : note.text;
 }
 
 function refusal(path: string, cause: string): WikiError {
@@ -80,11 +90,14 @@ function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uin
     authored(path, before) === authored(path, after) ||
     (!asText(before).includes('llmwiki:claims') && note?.region('claims'));
   if (wasOnlyAView) return false;
+  // A notice is computed again afterwards, and a patch could leave two.
+  const [current, from, to] = [now, after, before].map((bytes) => withoutNotice(path, bytes)) as [
+    string,
+    string,
+    string,
+  ];
   for (const context of [3, 1, 0]) {
-    const reversed = applyPatch(
-      asText(now),
-      structuredPatch(path, path, asText(after), asText(before), '', '', { context }),
-    );
+    const reversed = applyPatch(current, structuredPatch(path, path, from, to, '', '', { context }));
     if (reversed === false) continue;
     draft.write(path, reversed);
     return false;
@@ -107,6 +120,58 @@ function checkDependants(draft: Draft): void {
   }
 }
 
+/** Links that were made to a page's new name since must go back to the old one with it. */
+function followRenameBack(draft: Draft, changes: FileChange[]): void {
+  const pages = changes.filter(({ path }) => draft.vault.areaOf(path) === 'page');
+  const [made, ...others] = pages.filter(({ before }) => !before);
+  const restored = pages.flatMap(({ path, after }) => (after ? [] : (draft.info(path) ?? [])));
+  const [old] = restored;
+  if (!made || !old || others.length > 0 || restored.length > 1 || draft.exists(made.path)) return;
+  if (draft.before.library.info(made.path)?.type !== old.type || old.type === 'moc') return;
+  for (const page of draft.knowledge.pages(KEYS.link(made.path))) {
+    for (const { target } of page.links)
+      if (draft.before.resolve(target, page.path)?.path === made.path) followRename(draft, page.path, target, old);
+  }
+}
+
+/** Text that comes back may cite a page by a name that it has lost since. */
+function followLaterRenames(draft: Draft): void {
+  for (const path of draft.changedPaths.filter((changed) => draft.info(changed)?.area === 'page')) {
+    for (const link of draft.note(path)?.links ?? []) {
+      const page = draft.knowledge.resolve(link.target, path) ? undefined : holderOf(draft.knowledge, link);
+      if (page) followRename(draft, path, link.target, page);
+    }
+  }
+}
+
+/** A map's rows come back as they were, while their pages may have gone or may read differently by now. */
+function refreshRestoredRows(draft: Draft): void {
+  const restored = draft.changedPaths.filter((path) => !draft.before.library.info(path));
+  const rows = (): string[] =>
+    restored.map((path) => {
+      const page = draft.info(path);
+      return page ? rowOf(draft.knowledge, page).slice(2) : '';
+    });
+  const earlier = rows();
+  refreshViews(draft);
+  const renewed = new Map(rows().map((row, index) => [earlier[index], row]));
+  for (const map of draft.changedPaths.flatMap((path) => draft.note(path) ?? []).filter(isGenerated)) {
+    draft.splice(
+      map,
+      rowsOfMap(map).map(({ block, text }) => ({
+        start: block.textStart,
+        end: block.end,
+        text: renewed.get(text) ?? text,
+      })),
+    );
+    const now = draft.note(map.path) as Note;
+    // A link without a label is a person's note of a page that is yet to be written.
+    const isGone = ({ target, label }: MapRow): boolean =>
+      label !== target && !draft.knowledge.resolve(target, map.path);
+    if (restored.includes(map.path)) removeRows(draft, map.path, rowsOfMap(now).filter(isGone));
+  }
+}
+
 /** Plans the reverse of a command. `isLatest` says that no command which still stands came after it. */
 export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean): void {
   const changedSince: [FileChange, Uint8Array | null][] = [];
@@ -120,9 +185,12 @@ export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean)
     else draft.remove(change.path);
   }
   const topics = changedSince.filter(([change, now]) => reverseInto(draft, change, now)).map(([change]) => change.path);
+  followRenameBack(draft, netChanges(changes));
+  if (!isLatest) followLaterRenames(draft);
   checkDependants(draft);
   clearTicks(draft);
   removeUnsupported(draft, topics);
   for (const [{ path }] of changedSince) draft.touched.add(path);
   draft.isVerbatim = isLatest && changedSince.length === 0;
+  if (!draft.isVerbatim) refreshRestoredRows(draft);
 }

@@ -1,41 +1,23 @@
 import { entryEnd } from '../../markdown/entries.js';
 import type { Link } from '../../markdown/links.js';
-import { type FileInfo, KEYS } from '../../memory/library.js';
+import type { FileInfo } from '../../memory/library.js';
 import type { Note } from '../../memory/note.js';
 import { conflictsIn } from '../../wiki/conflicts.js';
-import { retarget } from '../../wiki/relink.js';
+import { followRename, holderOf } from '../../wiki/relink.js';
 import { deadLinks } from '../dead-links.js';
 import { recordEntries } from '../merged-records.js';
-import type { Flaw, Repair, Rule } from '../rule.js';
+import type { Flaw, Rule } from '../rule.js';
 import type { Survey } from '../survey.js';
 
 /** The page that a link of ours still identifies: by the claim that it cites, or by the name of its topic. */
 function renamedPage({ knowledge, isWiki }: Survey, note: Note, link: Link): FileInfo | undefined {
   if (!isWiki || link.form !== 'wiki' || conflictsIn(note).length > 0) return undefined;
-  if (link.anchor.startsWith('^')) {
-    const [page, other] = knowledge.library.lookup(KEYS.claim(link.anchor.slice(1)));
-    return page?.extractedBy && !other ? page : undefined;
-  }
+  if (link.anchor.startsWith('^')) return holderOf(knowledge, link);
   const isInRecord = recordEntries(note).some(
     (entry) =>
       (entry.key === 'claim' ? entry.block.end : entry.block.start) <= link.start && link.end <= entryEnd(entry),
   );
   return isInRecord && /^(?:concept|entity)-/.test(link.target) ? knowledge.topicNamed(link.label) : undefined;
-}
-
-/** The old name must leave `sources` too, where it would count as one more source. */
-function followRename(survey: Survey, note: Note, link: Link, page: FileInfo): Repair {
-  return (draft): void => {
-    const now = draft.note(note.path) as Note;
-    const links = now.links.filter(({ target }) => target === link.target);
-    if (links.length === 0) return;
-    draft.splice(
-      now,
-      links.map((old) => retarget(now, old, survey.knowledge.linkTo(page))),
-    );
-    const sources = now.list('sources').filter((entry) => ![entry, `source-${entry}`].includes(link.target));
-    if (now.region('claims')) draft.setProperties(note.path, { sources });
-  };
 }
 
 export const brokenLink: Rule = {
@@ -50,7 +32,7 @@ export const brokenLink: Rule = {
         yield {
           ...survey.at(note, link.start),
           message: `[[${link.target}]] leads to no file: it was renamed on another copy of the vault`,
-          repair: followRename(survey, note, link, renamed),
+          repair: (draft): void => followRename(draft, note.path, link.target, renamed),
         };
         continue;
       }

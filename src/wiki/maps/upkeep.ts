@@ -8,7 +8,7 @@ import type { Note } from '../../memory/note.js';
 import { rowOf } from '../catalogue.js';
 import type { Draft } from '../draft.js';
 import { withRegion } from '../region-edit.js';
-import { describeBySample, HOME_MAP, INTRODUCTION, isGenerated, MAPPED_BY } from './map-page.js';
+import { describeBySample, HOME_MAP, INTRODUCTION, isGenerated, MAPPED_BY, UNSORTED_MAP } from './map-page.js';
 import { type MapRow, mapsListing, removeRows, rowsOfMap, sectionOf } from './rows.js';
 
 const WITHDRAWN = { en: '(withdrawn)', ko: '(철회됨)' };
@@ -46,7 +46,8 @@ function followed(draft: Draft, map: Note, row: MapRow, outdated: Outdated, isNe
     return isOurs ? rowOf(knowledge, now).slice(2) : row.text;
   }
   // An undo may bring back the row of a page that has gone since.
-  if (!was || !outdated.paths.has(was.path)) return !now && isNew && isGenerated(map) ? undefined : row.text;
+  const isMade = isGenerated(map) || row.target === UNSORTED_MAP;
+  if (!was || !outdated.paths.has(was.path)) return !now && isNew && isMade ? undefined : row.text;
   if (isOurs || isBare(row)) return undefined;
   return !now && draft.reader.isWithheld(was) ? withLink(row, WITHDRAWN[draft.language]) : row.text;
 }
@@ -86,7 +87,8 @@ function dropOrphanedIntroduction(draft: Draft, map: Note, { paths }: Outdated):
 
 /** Whether a map of ours lists nothing and holds nothing of a person's. */
 function isSpent(map: Note): boolean {
-  const parent = new Set(sectionOf(map, 'parent').filter((block) => block.kind !== 'paragraph'));
+  const links = new Set(rowsOfMap(map).flatMap((row) => (isBare(row) ? row.block : [])));
+  const parent = new Set(sectionOf(map, 'parent').filter((block) => block.kind === 'heading' || links.has(block)));
   return (
     isGenerated(map) &&
     map.slug !== HOME_MAP &&
