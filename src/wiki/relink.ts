@@ -90,7 +90,10 @@ function linksTo(draft: Draft, path: string): { note: Note; links: Link[] }[] {
 
 /** The notes that may link to a page: those that the index knows to, and all whose links it does not hold. */
 function possibleLinkers(draft: Draft, files: VaultFiles, page: string): Note[] {
-  const unindexed = files.paths.filter((path) => /\.md$/i.test(path) && (!draft.info(path) || isConflictCopy(path)));
+  const { vault } = draft;
+  const isUnindexed = (path: string): boolean =>
+    vault.areaOf(path) === 'other' || vault.isIgnored(path) || isConflictCopy(path);
+  const unindexed = files.paths.filter((path) => /\.md$/i.test(path) && isUnindexed(path));
   const paths = new Set([...draft.lookup(KEYS.link(page)).map(({ path }) => path), ...unindexed]);
   return [...paths].flatMap((path) => draft.note(path) ?? []);
 }
