@@ -260,6 +260,16 @@ describe('a verdict', () => {
     expect((await vault.wiki.review()).items).toEqual([]);
   });
 
+  it('never sets a claim against its own words on another page', async () => {
+    const page = `- claim:: ${budget(300)}\n`;
+    const vault = await makeVault({ 'wiki/L2-episodic/source-old.md': page, 'wiki/L3-semantic/entity-api.md': page });
+    await learn(vault, 'review', '2026-05-02', [budget(200)]);
+    const { claims } = await vault.wiki.claims({});
+    await vault.wiki.resolve({ target: claims.find(({ text }) => text === budget(300))?.id as string });
+    expect((await standing(vault)).join('\n')).not.toMatch(/300 ms\. (?:replaced|disputed)/);
+    expect((await standing(vault)).filter((line) => line.includes('300 ms. current'))).toHaveLength(2);
+  });
+
   it("compares a harness vault's claims with new ones, and with each other only on request", async () => {
     const old = (ms: number) => `---\ntype: source\npublished: 2025-0${ms / 100}-01\n---\n- claim:: ${budget(ms)}\n`;
     const vault = await makeVault({
@@ -308,6 +318,36 @@ describe('a ruling', () => {
     await vault.learn('b', '2026-02-01', [budget(200), replicas(3)]);
     expect(await standing(vault)).toEqual([`${replicas(3)} current 0.6`, `${budget(220)} current 0.6`]);
     expect((await vault.wiki.recall({ question: 'latency budget' })).text).not.toContain('200 ms');
+  });
+
+  it.each([
+    [budget(200), 'Responses may take 200 ms at most.'],
+    ['The Checkout API is owned by the platform team.', '결제 API는 플랫폼 팀이 맡는다.'],
+  ])('to retract "%s" outlives a reading in other words', async (stated, reworded) => {
+    const vault = await makeVault();
+    await learn(vault, 'plan', '2026-01-12', [stated]);
+    await vault.wiki.retract({ target: (await vault.wiki.claims({})).claims[0]?.id as string });
+    vault.edit('raw/plan.md', (text) => `${text}\n${replicas(3)}\n`);
+    await vault.answer('extract', () => ({
+      summary: 'Notes of plan.',
+      topics: [],
+      claims: [
+        { text: reworded, topics: ['Checkout API'], quotes: [stated] },
+        { text: replicas(3), topics: ['Checkout API'], quotes: [replicas(3)] },
+      ],
+    }));
+    expect(await standing(vault)).toEqual([`${replicas(3)} current 0.6`]);
+  });
+
+  it('to supersede a page strikes through its row in the catalogue and in maps', async () => {
+    const vault = await makeVault();
+    await vault.learn('plan', '2026-01-12', [budget(300)], 'Old gateway');
+    await vault.learn('review', '2026-05-02', [replicas(3)], 'New gateway');
+    await vault.wiki.supersede({ old: 'entity-old-gateway', new: 'entity-new-gateway' });
+    for (const text of [vault.read('index.md'), vault.page('unsorted-moc')]) {
+      expect(text).toContain('— ~~Old gateway is a part of the shop.~~');
+      expect(text).toContain('— New gateway is a part of the shop.');
+    }
   });
 
   it('to supersede a page marks and links both, and makes no circle', async () => {

@@ -1,7 +1,8 @@
 import type { Claim, TieKind } from './claims.js';
 import { datesDiffer, latest } from './dates.js';
 import { compareText } from './names.js';
-import { quantitiesIn } from './numbers.js';
+import { numbersDiffer, quantitiesIn } from './numbers.js';
+import { foldQuote } from './quotes.js';
 
 export type ClaimState = 'current' | 'disputed' | 'replaced' | 'closed' | 'retracted';
 
@@ -61,6 +62,11 @@ function mayReplace(later: Claim, earlier: Claim): boolean {
   if (later.kind === 'proposal' && earlier.kind === 'decision') return false;
   const bothOpinions = later.kind === 'opinion' && earlier.kind === 'opinion';
   return !bothOpinions || later.holder?.toLowerCase() === earlier.holder?.toLowerCase();
+}
+
+/** A harness vault holds a claim on its source page and again on its topic page, with no tie between the two. */
+function areWordedAlike({ group: [a] }: Standing, { group: [b] }: Standing): boolean {
+  return !!a && !!b && foldQuote(a.text) === foldQuote(b.text) && !numbersDiffer(a.text, b.text);
 }
 
 /**
@@ -186,7 +192,9 @@ class Tribunal {
       seen.add(own);
     }
     const standing = [...inForce.keys()].filter((group) => !this.overruled.has(group));
-    for (const a of standing) for (const b of standing) this.dispute(a, b);
+    const agree = (a: Standing, b: Standing): boolean =>
+      areWordedAlike(a, b) && !a.group.some((claim) => this.isTied(claim, 'series', b));
+    for (const a of standing) for (const b of standing) if (a !== b && !agree(a, b)) this.dispute(a, b);
   }
 
   private listPredecessors(): void {

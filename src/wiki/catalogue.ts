@@ -19,7 +19,9 @@ const REGION = 'catalogue';
 export function rowOf(knowledge: Knowledge, page: FileInfo): string {
   const link = wikilink(knowledge.linkTo(page), page.title);
   const description = page.retracted ? '' : page.description;
-  return description && description !== page.title ? `- ${link} — ${escapeText(description)}` : `- ${link}`;
+  if (!description || description === page.title) return `- ${link}`;
+  // What a superseded page says must not look current, so it is struck through.
+  return `- ${link} — ${page.stale ? `~~${escapeText(description)}~~` : escapeText(description)}`;
 }
 
 function rows(knowledge: Knowledge, pages: FileInfo[]): string[] {

@@ -31,6 +31,8 @@ export interface Reading {
 }
 
 const SAME_WORDING = 0.6;
+/** Missing a claim that a person ruled on would undo the ruling, so less likeness is enough. */
+const RULED_WORDING = 0.3;
 
 function values(text: string): string {
   return quantitiesIn(text)
@@ -46,6 +48,21 @@ function overlaps(a: FoundQuote, b: FoundQuote): boolean {
 function isVerbatim(claim: Claim): boolean {
   const words = new Set(claim.quotes.flatMap((quote) => termsOf(quote.text)));
   return termsOf(claim.text).every((term) => words.has(term));
+}
+
+function likeness(old: Claim, claim: CheckedClaim): number {
+  return similarity(new Set(termsOf(claim.text)), new Set(termsOf(old.text)));
+}
+
+function isWordedAlike(old: Claim, claim: CheckedClaim): boolean {
+  return likeness(old, claim) >= SAME_WORDING;
+}
+
+/** Whether a claim, however it is worded, repeats one of the same passage that a person ruled on. */
+function repeatsRuled(old: Claim, claim: CheckedClaim): boolean {
+  if (!old.isRetracted && !old.isDone && old.field('ruled') === undefined) return false;
+  const isWholeQuote = old.quotes.some(({ text }) => foldQuote(text) === foldQuote(old.text));
+  return values(old.text) !== '' || isWholeQuote || likeness(old, claim) >= RULED_WORDING;
 }
 
 /** Folds a judge's new claims into a page that may already hold claims, verdicts and a person's notes. */
@@ -80,11 +97,18 @@ class ClaimMerge {
   }
 
   run(claims: CheckedClaim[]): void {
-    const fresh: CheckedClaim[] = [];
+    const unknown: CheckedClaim[] = [];
     for (const claim of claims) {
-      const old = this.byWording.get(foldQuote(claim.text) + values(claim.text)) ?? this.saysTheSame(claim);
-      if (!old) fresh.push(claim);
+      const old =
+        this.byWording.get(foldQuote(claim.text) + values(claim.text)) ?? this.saysTheSame(claim, isWordedAlike);
+      if (!old) unknown.push(claim);
       else if (!this.kept.has(old)) this.keep(old, claim);
+    }
+    const fresh: CheckedClaim[] = [];
+    for (const claim of unknown) {
+      const ruled = this.saysTheSame(claim, repeatsRuled);
+      if (ruled) this.keep(ruled, claim);
+      else fresh.push(claim);
     }
     for (const claim of fresh) this.add(claim);
     for (const [old, passages] of this.passages) {
@@ -101,20 +125,14 @@ class ClaimMerge {
     }
   }
 
-  private saysTheSame(claim: CheckedClaim): Claim | undefined {
-    const terms = new Set(termsOf(claim.text));
+  private saysTheSame(claim: CheckedClaim, isAlike: (old: Claim, claim: CheckedClaim) => boolean): Claim | undefined {
     for (const [old, passages] of this.passages) {
       if (this.kept.has(old) || !passages.some((passage) => claim.quotes.some((quote) => overlaps(passage, quote))))
         continue;
       // After an edit, a longer quote around the old one may well be what changed its meaning.
       const isSamePassage =
         !this.reading.isEdit || claim.quotes.some((quote) => passages.some((passage) => passage.text === quote.text));
-      if (
-        isSamePassage &&
-        values(old.text) === values(claim.text) &&
-        similarity(terms, new Set(termsOf(old.text))) >= SAME_WORDING
-      )
-        return old;
+      if (isSamePassage && values(old.text) === values(claim.text) && isAlike(old, claim)) return old;
     }
     return undefined;
   }
