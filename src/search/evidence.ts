@@ -1,5 +1,6 @@
 import { oneLine } from '../markdown/inline.js';
 import type { Claim } from '../memory/claims.js';
+import { readDate } from '../memory/dates.js';
 import type { FileInfo } from '../memory/library.js';
 import { slugify, slugOf, tierOf } from '../memory/names.js';
 import { linkTarget } from '../memory/note.js';
@@ -36,14 +37,24 @@ function pageHeader(reader: Reader, page: FileInfo): string {
   return `## ${oneLine(page.slug)}  [${facts.filter(Boolean).join(' · ')}]`;
 }
 
+/** No earlier text of a source is kept, so a day before its last edit is answered from today's. */
+function laterEdit({ knowledge }: Reader, page: FileInfo): string | undefined {
+  const { asOf } = knowledge.viewpoint;
+  const note = asOf && page.hash ? knowledge.note(page.path) : undefined;
+  const edited = note?.list('former_hashes').length ? readDate(note.value('updated')) : undefined;
+  return asOf && edited && edited > asOf ? edited : undefined;
+}
+
 /** The header, and below it what the slug does not tell. */
 export function headerLines(reader: Reader, page: FileInfo): string[] {
   const successors = page.stale ? (reader.knowledge.note(page.path)?.list('superseded_by') ?? []) : [];
   const raw = page.hash ? reader.knowledge.rawOf(page) : undefined;
+  const edited = laterEdit(reader, page);
   const facts = [
     page.slug.toLowerCase().includes(slugify(page.title)) ? '' : oneLine(page.title),
     page.stale ? `no longer current${successors.map((name) => `, see ${slugOf(linkTarget(name))}`).join('')}` : '',
     raw && raw.hash !== page.hash ? 'the source changed after it was ingested' : '',
+    edited ? `its passages are as edited on ${edited}, after the day asked about` : '',
   ];
   return [pageHeader(reader, page), facts.filter(Boolean).join(' · ')].filter(Boolean);
 }
@@ -95,6 +106,7 @@ export function pageLines(shown: Shown[]): EvidenceLine[] {
 
 function groupLines(group: Shown[]): EvidenceLine[] {
   const lines: EvidenceLine[] = [];
+  let header: string | undefined;
   for (const [at, item] of group.entries()) {
     const previous = group[at - 1];
     const [before, { passage }] = [previous?.candidate.fit.passage, item.candidate.fit];
@@ -104,7 +116,11 @@ function groupLines(group: Shown[]): EvidenceLine[] {
     if (last && previous && isSameParagraph && !item.claim && !previous.claim) {
       last.text += `${item.candidate.order === previous.candidate.order + 1 ? ' ' : ' … '}${item.lines.join(' ')}`;
     } else {
-      if (passage.header && passage.header !== before?.header) lines.push({ text: passage.header });
+      // A row that gave way to a claim has no columns left to name.
+      if (passage.header && !item.claim && passage.header !== header) {
+        header = passage.header;
+        lines.push({ text: header });
+      }
       lines.push({ text: labelOf(item) + item.lines.join('\n'), claim: item.claim?.ref });
     }
   }

@@ -136,3 +136,25 @@ it('withholds a source from the moment that it is marked confidential', async ()
   expect((await vault.wiki.recall({ question: 'latency budget' })).withheld).toBe(true);
   expect((await vault.wiki.recall({ question: 'latency budget', private: true })).text).toContain(NEW);
 });
+
+it('shows no table header over a row that gave way to its claim', async () => {
+  const vault = await makeVault();
+  await vault.learn('plan', '2026-01-12', [OLD]);
+  vault.edit('raw/plan.md', (text) => `${text}\n| Setting | Value |\n|---|---|\n| Latency budget | 300 ms |\n`);
+  await vault.answer('extract', () => ({ summary: 'A plan.', topics: [], claims: [] }));
+  await vault.learn('review', '2026-05-02', [NEW]);
+  await judge(vault, 'replaces');
+  const { text } = await vault.wiki.recall({ question: 'latency budget setting value' });
+  expect(text).toContain(`was: ${OLD}`);
+  expect(text).not.toContain('| Setting');
+});
+
+it('says so when a passage was edited after the day asked about', async () => {
+  const vault = await makeVault({}, { today: '2026-09-01' });
+  await vault.learn('plan', '2026-01-12', [OLD]);
+  vault.edit('raw/plan.md', (text) => `${text}\nThe cluster stands in Dublin.\n`);
+  await vault.answer('extract', () => ({ summary: 'A plan.', topics: [], claims: [] }));
+  const on = async (asOf: string) => (await vault.wiki.recall({ question: 'cluster in Dublin', asOf })).text;
+  expect(await on('2026-06-01')).toMatch(/as edited on 2026-09-01.*\n.*Dublin/);
+  expect(await on('2026-09-01')).not.toContain('as edited');
+});
