@@ -9,7 +9,7 @@ const PAGE_FURNITURE = [
   /^(?:skip to|jump to|back to top|click here|read more|learn more|continue reading|share (?:this|on)|follow (?:us|me)|advertisement|sponsored|posted (?:by|in|on)|written by|filed under|last (?:updated|edited)|retrieved |archived from|main articles?:|see also|thanks for reading|if you (?:liked|enjoyed)|by (?:continuing|clicking|using this)|from wikipedia|this (?:page|article) (?:was|is about|needs))/i,
   /all rights reserved|©|^copyright\b|\b\d+ min(?:ute)?s? read\b|enable javascript|your browser does(?: not|n't)|\bour (?:privacy policy|terms of)|\bISBN [\d-]{9}|\bdoi:/i,
   /^(?:fig(?:ure|\.)?|table|photo|image|그림|표|사진) ?\d*[.:=]|^(?:photo|image|illustration) (?:by|credit|courtesy)|getty images|^\[(?:그림|표) ?\d|^[▲△↑^]|[[(]사진 ?[=:]/i,
-  /쿠키를 사용(?:합니다|하여|하고)|쿠키 (?:정책|설정|사용에)|무단 ?(?:전재|복제)|재배포 ?금지|저작권자|구독(?:하세요|하기|해 ?주|과 좋아요)|뉴스레터를? (?:구독|신청|받아)|(?:로그인|회원가입)(?:하세요|해 ?주세요| 후 이용)|바로 ?가기|공유하기|읽어 ?주셔서|기자 \S+@|^(?:입력|수정) \d{4}/,
+  /쿠키를 사용(?:합니다|하여|하고)|쿠키 (?:정책|설정|사용에)|무단 ?(?:전재|복제)|재배포 ?금지|저작권자|구독(?:하세요|하기|해 ?주|과 좋아요)|뉴스레터를? (?:구독|신청|받아)|(?:로그인|회원가입)(?:하세요|해 ?주세요| 후 이용)|(?:댓글|계속|기사).{0,15}려면 (?:로그인|회원 ?가입|구독)|구독 버튼|바로 ?가기|공유하기|읽어 ?주셔서|기자 \S+@|^(?:입력|수정) \d{4}/,
 ];
 
 /** A paragraph up to this long that holds a notice is all notice. */

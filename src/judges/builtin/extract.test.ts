@@ -91,6 +91,7 @@ describe('claims', () => {
       '[Home](/) [All our articles](/blog) [About the company](/about)',
       'We use cookies to improve your visit. Some are needed to run the site.',
       '이 사이트는 쿠키를 사용합니다. 계속 이용하시면 동의한 것입니다.',
+      '댓글을 작성하려면 로그인이 필요합니다.',
       '![](a.png)\n*An index with three layers of nodes*',
       "A graph index finds near neighbours quickly. Let's dive in!",
       '```\nThe code is not a sentence.\n```',
