@@ -33,6 +33,9 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   scale: () => benchScale(data),
 };
 
+/** A vault of 100,000 pages takes minutes to write and index, so that section runs only when it is named. */
+const USUAL = Object.keys(SECTIONS).filter((name) => name !== 'scale');
+
 if (!existsSync(join(data, 'retrieval')) || named.some((name) => !Object.hasOwn(SECTIONS, name))) {
   console.error(`Usage: npm run bench -- DATA_DIR [${Object.keys(SECTIONS).join('] [')}] [--peer-questions N]`);
   console.error('DATA_DIR holds retrieval/, pairs/ and vaults/. See docs/benchmarks.md.');
@@ -40,7 +43,7 @@ if (!existsSync(join(data, 'retrieval')) || named.some((name) => !Object.hasOwn(
 }
 
 console.log(`${cpus().length} cores (${cpus()[0]?.model}), ${process.platform}, Node ${process.versions.node}`);
-for (const name of named.length > 0 ? named : Object.keys(SECTIONS)) {
+for (const name of named.length > 0 ? named : USUAL) {
   const started = performance.now();
   const rows = await inTemporaryFolder((cache) => {
     process.env.LLMWIKI_CACHE_DIR = cache;
