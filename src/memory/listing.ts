@@ -1,7 +1,7 @@
 import type { Claim } from './claims.js';
 import type { ClaimKind } from './extraction.js';
 import type { Knowledge } from './knowledge.js';
-import type { FileInfo } from './library.js';
+import { type FileInfo, KEYS } from './library.js';
 import { compareText, isConflictCopy } from './names.js';
 import type { ClaimState } from './standing.js';
 
@@ -36,6 +36,14 @@ export function allClaims(knowledge: Knowledge, isWanted: (page: FileInfo) => bo
       const note = knowledge.note(page.path);
       return note && knowledge.isShown(note) ? note.claims : [];
     });
+}
+
+/** Every action and question, in any state, without reading the pages that have none. */
+export function actionsAndQuestions(knowledge: Knowledge): Claim[] {
+  return knowledge
+    .pages(KEYS.flag('open'))
+    .filter((page) => page.type !== 'query' && knowledge.isShown(page))
+    .flatMap((page) => page.claims.filter(({ kind }) => kind === 'action' || kind === 'question'));
 }
 
 /** Of claims that say the same, the latest. Retracted claims are left out. */

@@ -3,7 +3,14 @@ import { foldName } from '../markdown/fingerprint.js';
 import type { Claim } from '../memory/claims.js';
 import { CLAIM_KINDS } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
-import { allClaims, type ClaimFacts, claimFacts, claimLine, onePerGroup } from '../memory/listing.js';
+import {
+  actionsAndQuestions,
+  allClaims,
+  type ClaimFacts,
+  claimFacts,
+  claimLine,
+  onePerGroup,
+} from '../memory/listing.js';
 import { nameKey } from '../memory/names.js';
 import { isInForce, newestFirst } from '../memory/standing.js';
 import { filesNamed, findPage, notFound, readAs } from './find.js';
@@ -49,7 +56,9 @@ export default reading({
         const page = source
           ? findPage(knowledge, source, (file) => knowledge.viewpoint.withPrivate || !knowledge.isConfidential(file))
           : undefined;
-        const wanted = (topic ? aboutTopic(knowledge, topic) : (page?.claims ?? allClaims(knowledge))).filter(
+        const wanted = (
+          topic ? aboutTopic(knowledge, topic) : (page?.claims ?? (open ? actionsAndQuestions : allClaims)(knowledge))
+        ).filter(
           (claim) =>
             (!page || claim.note === page) &&
             (!kind || claim.kind === kind) &&

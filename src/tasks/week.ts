@@ -5,7 +5,7 @@ import { changesSince } from '../memory/changes.js';
 import { citeClaim, citePage, statementOf } from '../memory/citing.js';
 import type { Claim } from '../memory/claims.js';
 import { addDays, daysBetween, findDay } from '../memory/dates.js';
-import { allClaims, onePerGroup } from '../memory/listing.js';
+import { actionsAndQuestions, onePerGroup } from '../memory/listing.js';
 import { compareText, tierOf } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { foldQuote } from '../memory/quotes.js';
@@ -98,7 +98,7 @@ function claimItems({ knowledge }: Reader, last: string, language: Language): We
   const isDecided = ({ kind, date = last }: Claim): boolean =>
     kind === 'decision' && date > addDays(last, -2 * WEEK_DAYS);
   const news = learned.filter((claim) => !told.has(claim) && !isLoop(claim));
-  const open = onePerGroup(knowledge, allClaims(knowledge).filter(isLoop))
+  const open = onePerGroup(knowledge, actionsAndQuestions(knowledge))
     .filter((claim) => isInForce(knowledge.standing(claim)) && (claim.note.knownSince ?? '') <= last)
     .sort((a, b) => compareText(a.date ?? '', b.date ?? ''));
   return [
