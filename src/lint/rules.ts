@@ -8,6 +8,7 @@ import { brokenAnchor } from './rules/broken-anchor.js';
 import { brokenLink } from './rules/broken-link.js';
 import { brokenRegion } from './rules/broken-region.js';
 import { catalogueOutOfStep } from './rules/catalogue-out-of-step.js';
+import { changedProperty } from './rules/changed-property.js';
 import { changedSource } from './rules/changed-source.js';
 import { confidenceMismatch } from './rules/confidence-mismatch.js';
 import { conflictCopy } from './rules/conflict-copy.js';
@@ -52,6 +53,7 @@ export const RULES: Rule[] = [
   strayTag,
   contradiction,
   changedSource,
+  changedProperty,
   missingRaw,
   arrivedApart,
   outdatedOverview,

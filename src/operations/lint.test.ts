@@ -52,6 +52,16 @@ test('an edited source, a lost quote and a lost source are each told', async () 
   expect(await rules()).toEqual(['missing-raw']);
 });
 
+test('a date or kind that was changed in the raw file alone is told', async () => {
+  const vault = await makeVault();
+  await vault.learn('plan', '2026-01-01', ['The budget is 300 ms.']);
+  vault.edit('raw/plan.md', (text) => text.replace('2026-01-01', '2026-02-02\nsource_kind: official'));
+  expect((await vault.wiki.lint()).findings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('published is 2026-01-01, but raw/plan.md gives 2026-02-02'),
+    expect.stringContaining('source_kind is normal, but raw/plan.md gives official'),
+  ]);
+});
+
 test('a dispute is told once, with its question, and so is an overview of a retracted claim', async () => {
   const source = (claims: string) => `---\ntype: source\n---\n${claims}\n`;
   const vault = await makeVault({
