@@ -260,6 +260,45 @@ describe('a verdict', () => {
     expect((await vault.wiki.review()).items).toEqual([]);
   });
 
+  it.each([
+    ['Sessions are kept in Postgres.', false],
+    ['Sessions are kept in Redis for a day.', true],
+  ])('of replaces by "%s" decides the relation and definition that said the same', async (later, stays) => {
+    const stated = 'Sessions are kept in Redis.';
+    const vault = await makeVault({ 'raw/plan.md': `---\npublished: 2026-01-12\n---\n${stated}\n` });
+    await vault.answer('extract', () => ({
+      summary: 'A plan.',
+      topics: [
+        { name: 'Checkout API', type: 'entity', aliases: [], definition: 'A service on top of Redis.' },
+        { name: 'Redis', type: 'entity', aliases: [], definition: 'A cache.' },
+      ],
+      claims: [{ text: stated, topics: ['Checkout API', 'Redis'], quotes: [stated] }],
+      relations: [{ from: 'Checkout API', type: 'uses', to: 'Redis', quote: stated }],
+    }));
+    vault.write({ 'raw/review.md': `---\npublished: 2026-05-02\n---\n${later}\n` });
+    await vault.answer('extract', () => ({
+      summary: 'A review.',
+      topics: [],
+      claims: [{ text: later, topics: ['Checkout API'], quotes: [later] }],
+    }));
+    await vault.answer('match', (task) => verdicts(task, () => 'replaces'));
+    const page = vault.page('entity-checkout-api');
+    const { text } = await vault.wiki.recall({ question: 'Does the Checkout API use Redis?' });
+    const shown = [page.includes('uses ::'), page.includes('on top of Redis'), text.includes('→ uses →')];
+    expect(shown).toEqual([stays, stays, stays]);
+    expect(JSON.stringify(await vault.wiki.pack({ slugs: ['source-plan'] })).includes('→ uses →')).toBe(stays);
+  });
+
+  it('is asked for where an edit brings a value beside a correction of the same source', async () => {
+    const vault = await makeVault();
+    await learn(vault, 'plan', '2026-01-12', [budget(300)]);
+    await vault.wiki.correct({ claim: (await vault.wiki.claims({})).claims[0]?.id as string, text: budget(30) });
+    await learn(vault, 'plan', '2026-01-12', [budget(60)]);
+    const disputed = (await standing(vault)).filter((line) => line.includes('disputed'));
+    expect(disputed).toEqual([`${budget(30)} disputed 0.6`, `${budget(60)} disputed 0.6`]);
+    expect((await vault.wiki.lint()).findings.map(({ rule }) => rule)).toEqual(['contradiction']);
+  });
+
   it('never sets a claim against its own words on another page', async () => {
     const page = `- claim:: ${budget(300)}\n`;
     const vault = await makeVault({ 'wiki/L2-episodic/source-old.md': page, 'wiki/L3-semantic/entity-api.md': page });

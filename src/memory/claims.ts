@@ -140,6 +140,11 @@ export class Claim {
     return this.field('added') ?? (this.note.isRecord ? this.note.value('ingested') : undefined) ?? '';
   }
 
+  /** A correction, or a claim with no quote. */
+  get isPersonsOwn(): boolean {
+    return this.quotes.length === 0 || this.field('corrects') !== undefined;
+  }
+
   /** The day on which its source stopped saying it. */
   get editedAway(): string | undefined {
     return this.entry.key === 'was' ? (readDate(this.field('until')) ?? '') : undefined;

@@ -1,3 +1,4 @@
+import { isFormerRelation } from './former-mention.js';
 import type { Knowledge } from './knowledge.js';
 import type { FileInfo } from './library.js';
 import type { Note } from './note.js';
@@ -18,7 +19,7 @@ export function relationsStatedBy(knowledge: Knowledge, notes: Iterable<Note>): 
     for (const record of knowledge.isShown(note) ? relationsOf(note) : []) {
       const from = record.from ? knowledge.topicOf(record.from, note) : knowledge.library.info(note.path);
       const to = knowledge.topicOf(record.to, note);
-      if (!from || !to || from.path === to.path) continue;
+      if (!from || !to || from.path === to.path || isFormerRelation(knowledge, record)) continue;
       const key = [from.path, record.type, to.path].join('\n');
       const relation = relations.get(key) ?? { from, type: record.type, to, statedBy: [] };
       relation.statedBy.push(note);

@@ -1,6 +1,7 @@
 import { escapeParagraph, wikilink } from '../markdown/inline.js';
 import { citeClaim, citePage, statementOf } from './citing.js';
 import type { Claim, TopicRef } from './claims.js';
+import { isFormerMention, isFormerRelation, mentions } from './former-mention.js';
 import type { Knowledge } from './knowledge.js';
 import type { FileInfo } from './library.js';
 import { compareText } from './names.js';
@@ -38,9 +39,10 @@ const MORE_SOURCES = 30;
 /** The typed relations that sources state from a topic to others that have a page. */
 function relationsFrom(knowledge: Knowledge, page: Note): Relation[] {
   const relations = new Map<string, Relation>();
-  for (const { from, type, to, note } of knowledge.recordsNaming(page).flatMap(relationsOf)) {
+  for (const record of knowledge.recordsNaming(page).flatMap(relationsOf)) {
+    const { from, type, to, note } = record;
     const target = from && knowledge.topicOf(from, note)?.path === page.path ? knowledge.topicOf(to, note) : undefined;
-    if (!target || target.path === page.path) continue;
+    if (!target || target.path === page.path || isFormerRelation(knowledge, record)) continue;
     const key = `${type} ${target.path}`;
     relations.set(key, { type, to: target, support: [...(relations.get(key)?.support ?? []), note] });
   }
@@ -112,7 +114,7 @@ class TopicRenderer {
   /** The best definition, unless an overview or a listed claim already says it. */
   lead(): string[] {
     if (this.page.region('overview')?.content) return [];
-    const best = this.definitions.find((topic) => !this.statesOldValue(topic));
+    const best = this.definitions.find((topic) => !this.statesOldValue(topic) && !this.namesOldTopic(topic));
     const isClaim = best?.note.claims.some((claim) => foldQuote(claim.text) === foldQuote(best.definition));
     return best && !isClaim ? [`${escapeParagraph(best.definition)} (${citePage(this.knowledge, best.note)})`] : [];
   }
@@ -189,6 +191,16 @@ class TopicRenderer {
         (foldQuote(definition).includes(foldQuote(claim.text)) ||
           quantitiesIn(claim.text).some(({ value }) => values.has(value))) &&
         this.knowledge.standing(claim).state !== 'current',
+    );
+  }
+
+  private namesOldTopic({ definition, note }: TopicRecord): boolean {
+    const claims = this.about.filter((claim) => claim.note === note);
+    return topicsOf(note).some(
+      (other) =>
+        mentions(definition, other, note) &&
+        !this.isThisTopic(other, note) &&
+        isFormerMention(this.knowledge, claims, other),
     );
   }
 

@@ -2,9 +2,11 @@ import * as v from 'valibot';
 import { blockText } from '../markdown/blocks.js';
 import { oneLine, shorten } from '../markdown/inline.js';
 import type { Claim } from '../memory/claims.js';
+import { isFormerRelation } from '../memory/former-mention.js';
 import type { FileInfo } from '../memory/library.js';
 import { slugOf } from '../memory/names.js';
 import { linkTarget, type Note } from '../memory/note.js';
+import { relationsOf } from '../memory/record.js';
 import { chunksOf } from '../search/chunks.js';
 import { claimLines } from '../search/claim-lines.js';
 import { type Passage, passagesOf } from '../search/passages.js';
@@ -93,7 +95,12 @@ function packPage(reader: Reader, page: FileInfo): PackedPage {
   if (!note || note.isMarkedConfidential) return absent(page.slug, page.problem);
   if (note.isRetracted) return absent(page.slug, 'it was retracted');
   const { claims, prose } = contentOf(reader, page, note);
-  const items = note.blocks.filter(({ kind }) => kind === 'item').map((block) => oneLine(blockText(note.text, block)));
+  const former = new Set(
+    relationsOf(note).flatMap((record) => (isFormerRelation(reader.knowledge, record) ? record.entry.block : [])),
+  );
+  const items = note.blocks
+    .filter((block) => block.kind === 'item' && !former.has(block))
+    .map((block) => oneLine(blockText(note.text, block)));
   return {
     slug: page.slug,
     found: true,

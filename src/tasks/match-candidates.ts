@@ -4,6 +4,7 @@ import { nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { type CloseClaim, closeClaims } from '../search/close-claims.js';
 import type { Reader } from '../search/reader.js';
+import { similarity, termsOf } from '../search/terms.js';
 import { arrivedBefore } from '../wiki/twins.js';
 
 const CANDIDATES = 5;
@@ -12,6 +13,8 @@ const RERANKED = 40;
 const MIN_CLOSENESS = 0.05;
 /** Claims that share no topic must share much more of their wording. */
 const MIN_CLOSENESS_APART = 0.2;
+/** The claims of one page share many words without saying the same. */
+const MIN_CLOSENESS_ON_PAGE = 0.4;
 /** Beside a close candidate, one with less than this share of its closeness is noise that a judge would be paid to read. */
 const MIN_SHARE_OF_BEST = 0.2;
 /** A topic with no more claims than this has them all compared, even where they share no word. */
@@ -54,6 +57,18 @@ function byLikeness(claim: Claim, close: CloseClaim[]): Claim[] {
     .map(({ other }) => other);
 }
 
+/** No reading of a source ends a person's own claim, so a judge must set it beside what an edit brought. */
+function closeOnItsPage(claim: Claim): Claim[] {
+  const own = claim.isPersonsOwn ? [] : claim.note.claims.filter((other) => other.isPersonsOwn);
+  return own.filter(
+    (other) =>
+      other.editedAway === undefined &&
+      !other.isRetracted &&
+      other.arrived <= claim.arrived &&
+      similarity(new Set(termsOf(claim.text)), new Set(termsOf(other.text))) >= MIN_CLOSENESS_ON_PAGE,
+  );
+}
+
 /** At most five close claims that arrived earlier. */
 export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
   const { knowledge } = reader;
@@ -92,5 +107,5 @@ export function candidatesFor(reader: Reader, claim: Claim): Claim[] {
     const { group, successor } = knowledge.standing(other);
     return [group.find(isEligible) ?? other, ...(successor && isEligible(successor) ? [successor] : [])];
   });
-  return [...new Set([...spokesmen, ...found])].slice(0, CANDIDATES);
+  return [...new Set([...closeOnItsPage(claim), ...spokesmen, ...found])].slice(0, CANDIDATES);
 }

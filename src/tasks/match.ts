@@ -191,7 +191,7 @@ function apply(draft: Draft, id: string, answer: Answer, submission: Submission)
     const earlier = judged.get(pair);
     judged.set(pair, verdict);
     let edge: Edge | string | undefined;
-    if (!a || !b || b.note === page) edge = 'this task has no such pair';
+    if (!a || !b || a === b || (b.note === page && !b.isPersonsOwn)) edge = 'this task has no such pair';
     else if (earlier) edge = earlier === verdict ? undefined : 'this pair has two different verdicts';
     else if (verdict !== 'unrelated' && knowledge.isShown(b.note)) edge = edgeOf(verdict, a, b);
     if (typeof edge === 'string') problems.push(`verdicts[${index}], pair ${shorten(pair, 60)}: ${edge}`);

@@ -84,8 +84,8 @@ class ClaimMerge {
     this.ids = new Set(page.claims.map((claim) => claim.id));
     this.byWording = new Map(page.claims.map((claim) => [foldQuote(claim.text) + values(claim.text), claim]));
     for (const claim of page.claims) {
-      // A claim with no quote, or a correction, is a person's own, and no reading of the source can end it.
-      if (claim.quotes.length === 0 || claim.field('corrects') !== undefined) continue;
+      // No reading of the source can end what a person wrote.
+      if (claim.isPersonsOwn) continue;
       const found = claim.quotes.map(({ text }) => {
         const isSame = (quote: FoundQuote): boolean => values(quote.text) === values(text);
         const quote = style.raw.sourceText.find(text, isSame);

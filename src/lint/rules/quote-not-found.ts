@@ -15,7 +15,11 @@ export const quoteNotFound: Rule = {
       if (!record || !source) continue;
       // Not the note's own, which would keep every source's words in memory to the end of the run.
       const text = new SourceText(source.text, parseBlocks(source.text, source.frontmatter.bodyStart));
-      for (const claim of record.claims.filter((one) => one.editedAway === undefined && !one.isRetracted)) {
+      // A correction keeps the words that were wrong, and the person may well have mended them since.
+      const resting = record.claims.filter(
+        (one) => one.editedAway === undefined && !one.isRetracted && !one.isPersonsOwn,
+      );
+      for (const claim of resting) {
         for (const { key, value, block } of claim.entry.fields) {
           if (key !== 'quote' || text.find(readQuote(value).text)) continue;
           yield { ...survey.at(record, block.start), message: `a quote of ^${claim.id} is no longer in ${raw.path}` };
