@@ -52,6 +52,20 @@ test('an edited source, a lost quote and a lost source are each told', async () 
   expect(await rules()).toEqual(['missing-raw']);
 });
 
+test('a claim whose passage was reworded rests on the new words alone', async () => {
+  const vault = await makeVault();
+  const [text, reworded] = ['The budget is 300 ms.', 'We allow each call 300 ms.'];
+  await vault.learn('plan', '2026-01-01', [text]);
+  vault.edit('raw/plan.md', (raw) => raw.replace(text, reworded));
+  await vault.answer('extract', () => ({
+    summary: 'A plan.',
+    topics: [{ name: 'Checkout API', type: 'entity', aliases: [], definition: 'It takes orders.' }],
+    claims: [{ text, topics: ['Checkout API'], quotes: [reworded] }],
+  }));
+  expect(vault.page('source-plan').match(/quote:: ".*"/g)).toEqual([`quote:: "${reworded}"`]);
+  expect((await vault.wiki.lint()).findings).toEqual([]);
+});
+
 test('a date or kind that was changed in the raw file alone is told', async () => {
   const vault = await makeVault();
   await vault.learn('plan', '2026-01-01', ['The budget is 300 ms.']);

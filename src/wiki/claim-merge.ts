@@ -181,6 +181,7 @@ class ClaimMerge {
     const passages = this.passages.get(old) ?? [];
     const isUnfounded =
       passages.length === 0 && !old.quotes.some(({ text }) => claim.quotes.some((quote) => quote.text === text));
+    if (this.passages.get(old)?.length === 0) this.dropLostQuotes(old, claim);
     this.relocate(old, passages.length > 0 ? passages : claim.quotes);
     this.splices.push(
       addFields(page, entry, [
@@ -189,6 +190,16 @@ class ClaimMerge {
         ...this.details(claim).filter(([key]) => old.field(key) === undefined),
       ]),
     );
+  }
+
+  /** A claim that outlived a rewording rests on the new words. A quote that a person wrote beside stays. */
+  private dropLostQuotes(old: Claim, claim: CheckedClaim): void {
+    for (const { key, value, block } of old.entry.fields) {
+      if (key !== 'quote' || !/^".*" \(\[\[[^[\]]*\]\]\)$/.test(value)) continue;
+      const { text } = readQuote(value);
+      const isGiven = claim.quotes.some((quote) => foldQuote(quote.text) === foldQuote(text));
+      if (!isGiven && !this.style.raw.sourceText.find(text)) this.splices.push(removeLines(this.page.text, block));
+    }
   }
 
   private identity(topic: string): string {
