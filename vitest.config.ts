@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 /** Prompts are Markdown files that the build inlines as text; tests import them the same way. */
@@ -25,6 +26,8 @@ const project = (name: string, include: string[], exclude: string[], testTimeout
 
 export default defineConfig({
   test: {
+    // The default leaves a two-core machine one worker, and most tests wait for processes or the disk.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       project('main', ['{src,test}/**/*.test.ts'], [NEEDS_PROGRAMS, NEEDS_CLIENTS, NEEDS_REGISTRY], 120_000),
       project('programs', [NEEDS_PROGRAMS], [], 600_000),

@@ -45,8 +45,18 @@ const { metafile } = await build({
   splitting: true,
   metafile: true,
 });
+// Importing a built-in module makes Node load everything that it exports, such as streams for `node:fs`.
+const lightBuiltins = {
+  name: 'light-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    bundler.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
 // Hooks run around every edit that an agent makes, and one file loads faster than a dozen shared chunks.
-await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'] });
+await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'], plugins: [lightBuiltins] });
 // A question would load some fifty shared chunks. This file holds only what it needs, and leaves out the other commands.
 const onlyRecall = {
   name: 'only-recall',
@@ -55,7 +65,7 @@ const onlyRecall = {
       kind === 'dynamic-import' && path !== './recall.js' ? { path, external: true } : undefined,
     ),
 };
-await build({ ...FOR_NODE, entryPoints: ['src/cli/recall-main.ts'], alias: {}, plugins: [onlyRecall] });
+await build({ ...FOR_NODE, entryPoints: ['src/cli/recall-main.ts'], alias: {}, plugins: [onlyRecall, lightBuiltins] });
 const inputs = [...Object.keys(metafile.inputs), ...(await buildViewer())];
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export function digest(content: string | Uint8Array, length = 16): string {
-  return createHash('sha256').update(content).digest('hex').slice(0, length);
+  return hash('sha256', content, 'hex').slice(0, length);
 }
 
 /** A fenced block, which ends with the text if it is never closed. */

@@ -225,6 +225,10 @@ export function standingsOf(
   presence: (claim: Claim) => Presence,
   isDone: (claim: Claim) => boolean,
 ): Map<Claim, Standing> {
+  const [only] = claims;
+  // Most claims are tied to nothing, and each line of an answer asks for its standing.
+  if (only && edges.length === 0 && presence(only) === 'live' && !isDone(only))
+    return new Map([[only, { state: 'current', group: [only], opponents: [], predecessors: [] }]]);
   return new Tribunal(claims, edges, presence, isDone).rule();
 }
 

@@ -48,7 +48,9 @@ function badSetting(cause: string): WikiError {
 }
 
 async function parseYaml(text: string): Promise<unknown> {
-  // Most vaults set nothing, and every command would pay for loading the parser.
+  // Most vaults hold only the line that `init` wrote, and every command would pay for loading the parser.
+  const language = /^language: (en|ko)\s*$/.exec(text)?.[1];
+  if (language) return { language };
   if (!/^\s*[^#\s]/m.test(text)) return {};
   const { parse } = await import('yaml');
   try {
