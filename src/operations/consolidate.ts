@@ -1,4 +1,5 @@
 import { type JudgeRun, judgeRunFailed, judgeRunLines, runTasks } from '../judges/loop.js';
+import { shorten } from '../markdown/inline.js';
 import { KEYS } from '../memory/library.js';
 import { reviewItems } from '../memory/review.js';
 import { TASK_KINDS } from '../tasks/kinds.js';
@@ -28,6 +29,8 @@ export interface Consolidated {
   /** How many items wait for a person. */
   review: number;
 }
+
+const NAMES_LENGTH = 300;
 
 function kinds(): TaskKind[] {
   return ['match', 'merge', 'explain', 'organize'].flatMap((name) => TASK_KINDS.filter(({ kind }) => kind === name));
@@ -78,8 +81,9 @@ export default writing({
       ...(judged ? judgeRunLines(judged) : []),
       joined > 0 && `Joined ${counted(joined, 'repeated claim')}.`,
       closed > 0 && `Closed ${counted(closed, 'ticked action')}.`,
-      promoted.length > 0 && `Promoted: ${promoted.join(', ')}`,
-      maps.length > 0 && `New maps: ${maps.join(', ')}`,
+      promoted.length > 0 &&
+        `Promoted ${counted(promoted.length, 'page')}: ${shorten(promoted.join(', '), NAMES_LENGTH)}`,
+      maps.length > 0 && `Made ${counted(maps.length, 'map')}: ${shorten(maps.join(', '), NAMES_LENGTH)}`,
       tasks.length > 0 &&
         `Tasks for a judge: ${tasks.join(', ')}.${judged ? '' : ' Name a model, or let your agent answer `llmwiki tasks`.'}`,
       review > 0 && `${counted(review, 'item')} for your ruling: see \`llmwiki review\`.`,

@@ -33,17 +33,26 @@ export function closestItems(items: Traits[], least = LEAST_LIKENESS): Likeness[
     const length = Math.sqrt(own.reduce((sum, { holder }) => sum + holder.value ** 2, 0));
     for (const { holder } of own) holder.value /= length;
   }
+  // One array serves every item in turn, since this loop is most of the time that drawing maps takes.
+  const cosines = new Float64Array(items.length);
   return places.map((own, item) => {
-    const cosines = new Map<number, number>();
+    const met: number[] = [];
     for (const { list, holder, at } of own) {
       const from = Math.max(0, Math.min(at - COMPARED / 2, list.length - COMPARED));
-      for (const other of list.slice(from, from + COMPARED))
-        cosines.set(other.item, (cosines.get(other.item) ?? 0) + holder.value * other.value);
+      for (let index = from; index < Math.min(list.length, from + COMPARED); index++) {
+        const other = list[index] as (typeof list)[number];
+        const before = cosines[other.item] as number;
+        if (before === 0) met.push(other.item);
+        cosines[other.item] = before + holder.value * other.value;
+      }
     }
-    return [...cosines]
-      .filter(([other, cosine]) => other !== item && cosine >= least)
-      .sort((a, b) => b[1] - a[1] || a[0] - b[0])
-      .slice(0, NEIGHBOURS);
+    const close: Likeness[] = [];
+    for (const other of met) {
+      const cosine = cosines[other] as number;
+      if (other !== item && cosine >= least) close.push([other, cosine]);
+      cosines[other] = 0;
+    }
+    return close.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, NEIGHBOURS);
   });
 }
 
