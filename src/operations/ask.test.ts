@@ -200,3 +200,10 @@ describe('without a model', () => {
     await expect((await shop()).wiki.ask({ question, save: true, ...flags })).rejects.toThrow('cannot be saved');
   });
 });
+
+it("accepts an agent's answer that the evidence does not say, and saves nothing", async () => {
+  const vault = await shop();
+  const { task } = await vault.wiki.ask({ question, save: true });
+  const answer = { statements: [], missing: 'Who set it' };
+  expect(await vault.wiki.submit({ id: (task as Task).id, answer })).toMatchObject({ status: 'applied', files: [] });
+});
