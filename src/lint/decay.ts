@@ -1,6 +1,6 @@
 import { daysBetween, latest, readDate } from '../memory/dates.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
-import { compareText, isConflictCopy, tierOf } from '../memory/names.js';
+import { compareText, isConflictCopy, isTopicType, tierOf } from '../memory/names.js';
 import { type Band, retentionOf } from '../memory/rules.js';
 import type { Reader } from '../search/reader.js';
 
@@ -50,7 +50,7 @@ export function decayQueue(reader: Reader, { study = false, top = QUEUE_LENGTH }
   const bands = { fresh: 0, aging: 0, faded: 0 };
   const queue: FadingPage[] = [];
   for (const page of library.list('page')) {
-    const isKnowledge = /^L[34]$/.test(tierOf(page.type)) && !page.stale && !isConflictCopy(page.path);
+    const isKnowledge = isTopicType(page.type) && !page.stale && !isConflictCopy(page.path);
     const last = isKnowledge && reader.maySee(page) ? startOfFading(reader, page, study) : undefined;
     if (!last) continue;
     const { slug, path, title, decayClass = page.type } = page;

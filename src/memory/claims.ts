@@ -111,6 +111,11 @@ export class Claim {
     return CLAIM_KINDS.find((known) => known === kind) ?? 'fact';
   }
 
+  /** An action or a question, which stays open until it is done or answered. */
+  get isClosable(): boolean {
+    return this.kind === 'action' || this.kind === 'question';
+  }
+
   get holder(): string | undefined {
     return this.field('holder');
   }

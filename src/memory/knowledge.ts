@@ -1,7 +1,7 @@
 import { foldPath } from '../markdown/fingerprint.js';
 import { type Citation, type Claim, citationsIn, type TopicRef } from './claims.js';
 import { type FileInfo, KEYS, type Library } from './library.js';
-import { compareText, isConflictCopy, nameKey, tierOf, withoutMd } from './names.js';
+import { compareText, isConflictCopy, isTopicType, nameKey, tierOf, withoutMd } from './names.js';
 import { linkTarget, type Note } from './note.js';
 import { foldQuote } from './quotes.js';
 import { linkCandidates } from './resolve.js';
@@ -77,9 +77,7 @@ export class Knowledge {
       const rank = (info: FileInfo): number => (info.stale ? 2 : 0) + (nameKey(info.title) === key ? 0 : 1);
       const [best] = this.library
         .lookup(KEYS.name(name))
-        .filter(
-          (info) => key !== '' && /^L[34]$/.test(tierOf(info.type)) && info.type !== 'synthesis' && !info.confidential,
-        )
+        .filter((info) => key !== '' && isTopicType(info.type) && info.type !== 'synthesis' && !info.confidential)
         .sort((a, b) => rank(a) - rank(b) || compareText(a.path, b.path));
       this.topicsByName.set(key, best);
     }

@@ -235,7 +235,7 @@ function* recordKeys(note: Note): Generator<string> {
     yield KEYS.claim(claim.id);
     if (note.isRecord) yield KEYS.wording(claim.text);
     if (claim.arrived > matched && claim.editedAway === undefined) yield KEYS.flag('unmatched');
-    if (claim.kind === 'action' || claim.kind === 'question') yield KEYS.flag('open');
+    if (claim.isClosable) yield KEYS.flag('open');
     for (const tie of claim.ties) {
       yield KEYS.cite(tie.id);
       yield KEYS.flag(tie.kind === 'same' ? 'grouped' : 'contested');

@@ -43,7 +43,7 @@ export function actionsAndQuestions(knowledge: Knowledge): Claim[] {
   return knowledge
     .pages(KEYS.flag('open'))
     .filter((page) => page.type !== 'query' && knowledge.isShown(page))
-    .flatMap((page) => page.claims.filter(({ kind }) => kind === 'action' || kind === 'question'));
+    .flatMap((page) => page.claims.filter((claim) => claim.isClosable));
 }
 
 /** Of claims that say the same, the latest. Retracted claims are left out. */

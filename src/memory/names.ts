@@ -31,6 +31,11 @@ export function tierOf(type: string): Tier {
   return TYPE_TIERS.get(type) ?? 'L3';
 }
 
+/** Whether pages of a type hold what is known or how it is done: L3 and L4. */
+export function isTopicType(type: string): boolean {
+  return /^L[34]$/.test(tierOf(type));
+}
+
 /** The type of a page that does not state one. */
 export function typeFromPath(path: string): string {
   const name = fileName(path).toLowerCase();

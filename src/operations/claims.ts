@@ -62,7 +62,7 @@ export default reading({
           (claim) =>
             (!page || claim.note === page) &&
             (!kind || claim.kind === kind) &&
-            (!open || claim.kind === 'action' || claim.kind === 'question') &&
+            (!open || claim.isClosable) &&
             (!holder || foldName(claim.holder ?? '').includes(foldName(holder))) &&
             (!since || (claim.note.knownSince ?? '') >= since) &&
             (state ? knowledge.standing(claim).state === state : isInForce(knowledge.standing(claim))),

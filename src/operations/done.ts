@@ -13,7 +13,7 @@ export default writing({
   run: (input, { command }) =>
     command.change((draft): { done: string } => {
       const claim = findClaim(draft.knowledge, input.claim);
-      if (claim.kind !== 'action' && claim.kind !== 'question') {
+      if (!claim.isClosable) {
         throw new WikiError(
           'bad-input',
           `${claim.ref} is a ${claim.kind}, not an action or a question.`,

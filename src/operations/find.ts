@@ -41,21 +41,26 @@ export function notFound(name: string): WikiError {
   return new WikiError('not-found', `page not found: ${name}`, 'Find its slug with `llmwiki search`.');
 }
 
-/** The one page that a name means. A raw file stands for its source page. */
-export function findPage(
+/** The one file that a name means. */
+export function findFile(
   knowledge: Knowledge,
   name: string,
   isVisible: (file: FileInfo) => boolean = () => true,
-): Note {
-  const [file, ...others] = filesNamed(knowledge, name, isVisible);
-  if (file && others.length > 0) {
-    throw new WikiError(
-      'bad-input',
-      `"${name}" can mean ${[file, ...others].map(({ path }) => path).join(' or ')}.`,
-      'Give the path.',
-    );
-  }
-  const note = knowledge.note((file?.area === 'raw' ? sourceState(knowledge, file).page : file)?.path);
+): FileInfo {
+  const files = filesNamed(knowledge, name, isVisible);
+  if (!files[0]) throw notFound(name);
+  if (files.length === 1) return files[0];
+  throw new WikiError(
+    'bad-input',
+    `"${name}" can mean ${files.map(({ path }) => path).join(' or ')}.`,
+    'Give the path.',
+  );
+}
+
+/** The one page that a name means. A raw file stands for its source page. */
+export function findPage(knowledge: Knowledge, name: string, isVisible?: (file: FileInfo) => boolean): Note {
+  const file = findFile(knowledge, name, isVisible);
+  const note = knowledge.note((file.area === 'raw' ? sourceState(knowledge, file).page : file)?.path);
   if (!note) throw notFound(name);
   return note;
 }

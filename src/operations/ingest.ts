@@ -8,11 +8,10 @@ import { addNote, setAside } from '../judges/task-notes.js';
 import { isAmbiguousDay } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
-import { slugify } from '../memory/names.js';
 import { isPrivatePath } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
 import { isRecording } from '../sources/recording-type.js';
-import { extract, sourcesToRead } from '../tasks/extract.js';
+import { extract, extractTaskId, sourcesToRead } from '../tasks/extract.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Draft } from '../wiki/draft.js';
 import { isWaiting, listSources, settleKnown, whyUnreadable } from '../wiki/sources.js';
@@ -67,11 +66,6 @@ function dateWarnings(draft: Draft, path: string): string[] {
   );
 }
 
-/** The id that the `extract` task of this source has, by which an undo is remembered whichever judge read it. */
-function taskId({ slug, hash }: FileInfo): string {
-  return `extract.${slugify(slug)}.${hash}`;
-}
-
 function readBuiltin(
   draft: Draft,
   sources: FileInfo[],
@@ -87,13 +81,13 @@ function readBuiltin(
   for (const [index, raw] of sources.entries()) {
     context.progress(`Reading source ${before + index + 1} of ${total}`);
     const note = draft.note(raw.path);
-    if (!note || sourceState(draft.knowledge, raw).state === 'done' || isSetAside?.(taskId(raw))) continue;
+    if (!note || sourceState(draft.knowledge, raw).state === 'done' || isSetAside?.(extractTaskId(raw))) continue;
     try {
       result.ingested.push({ raw: raw.path, slug: draft.attempt(() => ingestBuiltin(draft, note, focus)) });
-      answered.push(taskId(raw));
+      answered.push(extractTaskId(raw));
     } catch (error) {
       result.failed.push({ raw: raw.path, reason: explain(error) });
-      draft.afterwards.push(() => addNote(root, { failed: taskId(raw) }));
+      draft.afterwards.push(() => addNote(root, { failed: extractTaskId(raw) }));
     }
   }
   if (answered.length > 0) draft.afterwards.push(() => addNote(root, { answered, change: context.command.entry.id }));

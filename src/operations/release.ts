@@ -1,6 +1,6 @@
 import { WikiError } from '../errors.js';
 import { release } from '../wiki/release.js';
-import { filesNamed, notFound } from './find.js';
+import { findFile } from './find.js';
 import { text } from './inputs.js';
 import { writing } from './operation.js';
 
@@ -14,14 +14,7 @@ export default writing({
     if (isRemote || !reach.private)
       throw new WikiError('refused', 'Only the person can release a source, from their own shell.');
     return command.change((draft) => {
-      const [file, ...others] = filesNamed(draft.knowledge, source, () => true);
-      if (!file) throw notFound(source);
-      if (others.length > 0)
-        throw new WikiError(
-          'bad-input',
-          `"${source}" can mean ${[file, ...others].map(({ path }) => path).join(' or ')}.`,
-          'Give the path.',
-        );
+      const file = findFile(draft.knowledge, source);
       if (!draft.knowledge.isConfidential(file)) throw new WikiError('bad-input', `${file.path} is not confidential.`);
       return release(draft, file);
     });

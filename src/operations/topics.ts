@@ -3,7 +3,7 @@ import { oneLine } from '../markdown/inline.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
 import { allClaims } from '../memory/listing.js';
-import { compareText, isConflictCopy, nameKey, tierOf } from '../memory/names.js';
+import { compareText, isConflictCopy, isTopicType, nameKey } from '../memory/names.js';
 import { reviewItems } from '../memory/review.js';
 import { passes } from '../search/filters.js';
 import { choice, count, FILTERS, flag } from './inputs.js';
@@ -64,8 +64,7 @@ export default reading({
         index
           .list('page')
           .filter(
-            (page) =>
-              /^L[34]$/.test(tierOf(page.type)) && !isConflictCopy(page.path) && !page.problem && reader.maySee(page),
+            (page) => isTopicType(page.type) && !isConflictCopy(page.path) && !page.problem && reader.maySee(page),
           )
           .filter((page) => passes(page, filters) && (contested?.has(page.path) ?? true))
           .filter(

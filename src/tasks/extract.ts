@@ -8,7 +8,7 @@ import type { Note } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
-import { BUILTIN, recordAnswer, statedDate } from '../wiki/source-page.js';
+import { BUILTIN, recordAnswer, statedDate, upgrades } from '../wiki/source-page.js';
 import { followMove, isWaiting, listSources, type Source, whyUnreadable } from '../wiki/sources.js';
 import instructions from './extract.md';
 import { checkExtraction } from './extract-checks.js';
@@ -88,11 +88,16 @@ export function sourcesToRead(knowledge: Knowledge, { paths, upgrade }: TaskOpti
   });
 }
 
+/** Also the name by which a failure or an undo is remembered, whichever judge read the source. */
+export function extractTaskId({ slug, hash }: { slug: string; hash?: string }): string {
+  return `extract.${slugify(slug)}.${hash}`;
+}
+
 function sectionTasks(reader: Reader, raw: Note, { materialTokens = SECTION_TOKENS }: TaskOptions): DueTask[] {
   const held = new HeldSections<Extraction>(reader.index.vault.root, raw.hash);
   const pieces = cleanedPieces(raw);
   const count = held.count ?? Math.max(1, Math.ceil(estimateTokens(pieces.join('')) / materialTokens));
-  const id = `extract.${slugify(raw.slug)}.${raw.hash}`;
+  const id = extractTaskId(raw);
   const namedSoFar = (): TopicHint[] =>
     Array.from({ length: count }, (_, index) => (held.has(index + 1, count) ? held.get(index + 1, count).topics : []))
       .flat()
@@ -109,9 +114,7 @@ function sectionTasks(reader: Reader, raw: Note, { materialTokens = SECTION_TOKE
       text,
     }),
   }));
-  const open = tasks.filter((_, index) => !held.has(index + 1, count));
-  // With every section held, the write itself was cut short. Answering any one again lands them all.
-  return open.length > 0 ? open : tasks.slice(-1);
+  return held.open(tasks);
 }
 
 /** Checks a whole source's answer and plans its pages. */
@@ -141,22 +144,20 @@ function apply(draft: Draft, id: string, answer: Extraction, submission: Submiss
   const source = sources.find(({ state }) => state !== 'done') ?? sources[0];
   const raw = knowledge.note(source?.raw.path);
   if (!source || raw?.hash !== hash || Number(section) > Number(count)) throw subjectChanged(id);
-  const isUpgrade = source.page?.extractedBy === BUILTIN && submission.judge !== BUILTIN && source.as !== 'copy';
+  const isUpgrade = upgrades(submission.judge, source.page?.extractedBy) && source.as !== 'copy';
   if (source.state === 'done' && !isUpgrade) return { status: 'repeated', slug: source.page?.slug, raw: raw.path };
   if (count === '1') return acceptExtraction(draft, raw, answer, submission);
 
-  const [number, total] = [Number(section), Number(count)];
-  const held = new HeldSections<Extraction>(draft.vault.root, hash);
   const dropped = refuseOrDrop(checkExtraction(raw, answer).problems, submission);
-  const all = Array.from({ length: total }, (_, index) => index + 1);
-  if (all.some((other) => other !== number && !held.has(other, total))) {
-    draft.afterwards.push(() => held.hold(number, total, answer));
-    return { status: 'kept', raw: raw.path, dropped };
-  }
-  draft.afterwards.push(() => held.clear());
-  const whole = joinSections(all.map((other) => (other === number ? answer : held.get(other, total))));
+  const sections = new HeldSections<Extraction>(draft.vault.root, hash).join(
+    draft,
+    Number(section),
+    Number(count),
+    answer,
+  );
+  if (!sections) return { status: 'kept', raw: raw.path, dropped };
   // Each section was refused or had its failures reported when it was submitted.
-  return { ...acceptExtraction(draft, raw, whole, { ...submission, dropFailures: true }), dropped };
+  return { ...acceptExtraction(draft, raw, joinSections(sections), { ...submission, dropFailures: true }), dropped };
 }
 
 export const extract: TaskKind<Extraction> = {

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { join } from 'node:path';
 import { deviceFolder } from '../vault/device.js';
 import { statOf } from '../vault/files.js';
+import type { Draft } from '../wiki/draft.js';
 
 /** The answers to sections of one long source, held in the device's folder until they can land together. */
 export class HeldSections<Answer> {
@@ -25,14 +26,31 @@ export class HeldSections<Answer> {
     return JSON.parse(readFileSync(this.file(section, count), 'utf8')) as Answer;
   }
 
-  hold(section: number, count: number, answer: Answer): void {
+  /** Every section's answer in order, once this one completes them. They are then let go, and until then it is held. */
+  join(draft: Draft, section: number, count: number, answer: Answer): Answer[] | undefined {
+    const numbers = Array.from({ length: count }, (_, index) => index + 1);
+    if (numbers.some((other) => other !== section && !this.has(other, count))) {
+      draft.afterwards.push(() => this.hold(section, count, answer));
+      return undefined;
+    }
+    draft.afterwards.push(() => this.clear());
+    return numbers.map((other) => (other === section ? answer : this.get(other, count)));
+  }
+
+  /** The tasks of a source's sections that are still open. With all held, the write was cut short: the last lands them. */
+  open<Task>(tasks: Task[]): Task[] {
+    const open = tasks.filter((_, index) => !this.has(index + 1, tasks.length));
+    return open.length > 0 ? open : tasks.slice(-1);
+  }
+
+  private hold(section: number, count: number, answer: Answer): void {
     const file = this.file(section, count);
     mkdirSync(this.folder, { recursive: true });
     writeFileSync(`${file}.part`, JSON.stringify(answer));
     renameSync(`${file}.part`, file);
   }
 
-  clear(): void {
+  private clear(): void {
     rmSync(this.folder, { recursive: true, force: true });
   }
 

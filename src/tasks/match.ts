@@ -162,7 +162,7 @@ function edgeOf(verdict: Exclude<(typeof VERDICTS)[number], 'unrelated'>, a: Cla
     return `the numbers differ (${unsupportedNumbers(a.text, b.text).join(', ')} against ${unsupportedNumbers(b.text, a.text).join(', ')}), so they are not the same. Choose replaces, contradicts or unrelated`;
   if (verdict !== 'completes') return { kind: verdict === 'replaces' ? 'series' : verdict, from: a, to: b };
   const open = [a, b]
-    .filter((claim) => claim.kind === 'action' || claim.kind === 'question')
+    .filter((claim) => claim.isClosable)
     .sort(newestFirst)
     .at(-1);
   return open

@@ -66,23 +66,12 @@ function tasksFor(reader: Reader, transcript: Note, { materialTokens = SECTION_T
   const pieces = cleanedPieces(transcript);
   const total = held.count ?? (Math.ceil(estimateTokens(pieces.join('')) / materialTokens) || 1);
   const about = { name: transcript.title.slice(0, 200), date: statedDate(transcript, reader.today) };
-  return splitSections(pieces, total).flatMap((text, index) => {
-    const number = index + 1;
-    // The last section stays due while all are held, since only an answer can land them.
-    const isAnswered = held.has(number, total) && (number < total || !isComplete(held, total, number));
-    const section = total > 1 ? `${number} of ${total}` : undefined;
-    const id = `minutes.${transcript.hash}.${number}of${total}`;
-    return isAnswered ? [] : { id, subject: transcript.path, input: () => ({ ...about, section, text }) };
+  const tasks = splitSections(pieces, total).map((text, index) => {
+    const section = total > 1 ? `${index + 1} of ${total}` : undefined;
+    const id = `minutes.${transcript.hash}.${index + 1}of${total}`;
+    return { id, subject: transcript.path, input: () => ({ ...about, section, text }) };
   });
-}
-
-function sectionNumbers(total: number): number[] {
-  return Array.from({ length: total }, (_, index) => index + 1);
-}
-
-/** Whether every section but this one is held. */
-function isComplete(held: HeldSections<Minutes>, total: number, number: number): boolean {
-  return sectionNumbers(total).every((other) => other === number || held.has(other, total));
+  return held.open(tasks);
 }
 
 function joined(sections: Minutes[]): Minutes {
@@ -112,14 +101,9 @@ function apply(draft: Draft, id: string, answer: Minutes, submission: Submission
   const transcript = subject && draft.note(subject.transcript);
   if (!subject || transcript?.hash !== hash || number > total) throw subjectChanged(id);
   if (subject.minutes && subject.state === 'final') return { status: 'repeated', raw: subject.minutes };
-  const held = heldFor(draft.vault.root, hash);
   const dropped = refuseOrDrop(checkMinutes(transcript, answer).problems, submission);
-  if (!isComplete(held, total, number)) {
-    draft.afterwards.push(() => held.hold(number, total, answer));
-    return { status: 'kept', dropped };
-  }
-  draft.afterwards.push(() => held.clear());
-  const sections = sectionNumbers(total).map((other) => (other === number ? answer : held.get(other, total)));
+  const sections = heldFor(draft.vault.root, hash).join(draft, number, total, answer);
+  if (!sections) return { status: 'kept', dropped };
   return { ...acceptMinutes(draft, subject, joined(sections), { ...submission, dropFailures: true }), dropped };
 }
 

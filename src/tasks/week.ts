@@ -6,7 +6,7 @@ import { citeClaim, citePage, statementOf } from '../memory/citing.js';
 import type { Claim } from '../memory/claims.js';
 import { addDays, daysBetween, findDay } from '../memory/dates.js';
 import { actionsAndQuestions, onePerGroup } from '../memory/listing.js';
-import { compareText, tierOf } from '../memory/names.js';
+import { compareText, isTopicType } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { foldQuote } from '../memory/quotes.js';
 import { retentionOf } from '../memory/rules.js';
@@ -93,11 +93,10 @@ function claimItems({ knowledge }: Reader, last: string, language: Language): We
   const say = (claim: Claim): string => statementOf(claim, language);
   const plain = (kind: Happening, claim: Claim): WeekItem => item(kind, say(claim), [cite(claim)]);
   const told = new Set([...replaced.flatMap(({ by }) => by ?? []), ...disputed.flat()]);
-  const isLoop = ({ kind }: Claim): boolean => kind === 'action' || kind === 'question';
   // Minutes may arrive a week late. An older decision is something that was learned, and not this week's work.
   const isDecided = ({ kind, date = last }: Claim): boolean =>
     kind === 'decision' && date > addDays(last, -2 * WEEK_DAYS);
-  const news = learned.filter((claim) => !told.has(claim) && !isLoop(claim));
+  const news = learned.filter((claim) => !told.has(claim) && !claim.isClosable);
   const open = onePerGroup(knowledge, actionsAndQuestions(knowledge))
     .filter((claim) => isInForce(knowledge.standing(claim)) && (claim.note.knownSince ?? '') <= last)
     .sort((a, b) => compareText(a.date ?? '', b.date ?? ''));
@@ -123,7 +122,7 @@ function fadedItems(reader: Reader, last: string, language: Language): WeekItem[
   return knowledge.library
     .list('page')
     .filter(({ type, stale, lastConfirmed, decayClass = type }) => {
-      const isKept = /^L[34]$/.test(tierOf(type)) && !stale && lastConfirmed !== undefined;
+      const isKept = isTopicType(type) && !stale && lastConfirmed !== undefined;
       return isKept && retentionOf(daysBetween(lastConfirmed, last), decayClass, knowledge.rules).band === 'faded';
     })
     .filter((page) => reader.maySee(page))

@@ -8,7 +8,7 @@ import { claimTarget } from '../memory/citing.js';
 import type { Claim } from '../memory/claims.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
-import { tierOf } from '../memory/names.js';
+import { isTopicType } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { overviewNote } from '../memory/overview.js';
 import { isInForce } from '../memory/standing.js';
@@ -23,7 +23,7 @@ const RESTS_ON = { en: 'Rests on', ko: '근거' };
 const NOT_PROSE = /\[!warning\]|!\[|^\s*[-*+] \[.\] |\[\^|\s\^[\w-]+\s*$/im;
 
 function isTopic(page: { type: string }): boolean {
-  return /^L[34]$/.test(tierOf(page.type));
+  return isTopicType(page.type);
 }
 
 /** Whether a page was written before llmwiki and is not yet taken over. A page that llmwiki made never is. */

@@ -13,6 +13,7 @@ import { withdrawConfidential } from './confidential.js';
 import { Draft } from './draft.js';
 import { refreshMaps } from './maps.js';
 import { applyTicks, bearsOnReview, refreshReview } from './review-file.js';
+import { withdrawFromReviews } from './review-page.js';
 import { refreshViews } from './views.js';
 import type { Workspace } from './workspace.js';
 
@@ -124,6 +125,7 @@ export class Command {
     if (!draft.isVerbatim) {
       closeComparisons(draft);
       refreshViews(draft);
+      withdrawFromReviews(draft);
       refreshMaps(draft);
       if (bearsOnReview(draft)) refreshReview(draft);
       for (const part of changedParts(draft)) this.parts.add(part);

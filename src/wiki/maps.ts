@@ -8,7 +8,6 @@ import { linkedFrom } from './maps/reach.js';
 import { addRows, mapsListing, rowsOfMap } from './maps/rows.js';
 import { keepRowsInStep, newRowHistory } from './maps/upkeep.js';
 import { withdrawFromMaps } from './maps/withdrawal.js';
-import { withdrawFromReviews } from './review-page.js';
 
 export { HOME_MAP, homeMap } from './maps/map-page.js';
 export { mapsListing, rowsOfMap } from './maps/rows.js';
@@ -104,7 +103,6 @@ function dropSortedRows(draft: Draft): void {
 
 /** Keeps the maps in step with a draft: rows follow their pages, and every new topic gets a place. */
 export function refreshMaps(draft: Draft): void {
-  withdrawFromReviews(draft);
   const history = newRowHistory();
   keepRowsInStep(draft, history);
   withdrawFromMaps(draft);

@@ -25,6 +25,11 @@ export type CheckedAnswer = Extraction<FoundQuote>;
 const FORMER_HASHES = 5;
 const COPIED_SHARE = 0.6;
 
+/** Whether a better judge is reading what the built-in one read. */
+export function upgrades(judge: string, earlierJudge: string | undefined): boolean {
+  return earlierJudge === BUILTIN && judge !== BUILTIN;
+}
+
 /** A source's date, before any judge has read it. A future date counts as none. */
 export function statedDate(raw: Note, today: string): string | undefined {
   return [readDate(raw.value('published')), readDate(raw.value('date')), findDay(raw.slug)].find(
@@ -92,7 +97,7 @@ function properties(
   answer: CheckedAnswer,
   judge: string,
 ): Record<string, PropertyValue> {
-  const isUpgrade = page?.value('extracted_by') === BUILTIN && judge !== BUILTIN;
+  const isUpgrade = upgrades(judge, page?.value('extracted_by'));
   const unlessSet = (key: string, value: PropertyValue): Record<string, PropertyValue> =>
     value === undefined || (page?.value(key) !== undefined && !isUpgrade) ? {} : { [key]: value };
   const earlier = page?.value('source_hash');
@@ -227,7 +232,7 @@ export function recordAnswer(draft: Draft, raw: Note, checked: CheckedAnswer, ju
     draft.write(path, withRegion(page, { name: 'summary', content, at: page.frontmatter.bodyStart }));
     page = draft.note(path) as Note;
   }
-  const isUpgrade = old?.value('extracted_by') === BUILTIN && judge !== BUILTIN;
+  const isUpgrade = upgrades(judge, old?.value('extracted_by'));
   const { splices, added } = mergeClaims(draft, page, answer.claims, style, {
     isEdit: old?.isRecord === true && old.value('source_hash') !== raw.hash,
     isUpgrade,

@@ -2,7 +2,7 @@ import { canSetProperties, setProperties } from '../../markdown/frontmatter.js';
 import { oneLine, wikilink } from '../../markdown/inline.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
-import { isConflictCopy, slugify, tierOf } from '../../memory/names.js';
+import { isConflictCopy, isTopicType, slugify } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
 import { WORDS } from '../../memory/words.js';
 import { rowOf } from '../catalogue.js';
@@ -21,7 +21,7 @@ const SAMPLE_LENGTH = 130;
 
 /** Whether a page belongs in a map. */
 export function isMappable(knowledge: Knowledge, page: FileInfo): boolean {
-  const isTopic = page.area === 'page' && /^L[34]$/.test(tierOf(page.type));
+  const isTopic = page.area === 'page' && isTopicType(page.type);
   return isTopic && !page.problem && !isConflictCopy(page.path) && !knowledge.isConfidential(page);
 }
 
