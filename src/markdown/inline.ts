@@ -33,7 +33,7 @@ export function plainText(markdown: string): string {
     .replace(CODE_SPAN, park)
     .replace(/\\([!-/:-@[-`{-~])/g, (_, mark: string) => park(mark))
     .replace(/%%.{0,2000}?%%|<!--.{0,2000}?-->|!\[\[[^[\]]*\]\]|\[\^[^[\]]*\]/g, '')
-    .replace(/!\[[^[\]]*\]\([^()]*(?:\([^()]*\)[^()]*){0,20}\)/g, '')
+    .replace(/!\[[^[\]]*(?:\[[^[\]]*\][^[\]]*){0,20}\]\([^()]*(?:\([^()]*\)[^()]*){0,20}\)/g, '')
     .replace(/\[\[((?:[^[\]]|\](?!\])){0,2000})\]\]/g, (_, inner: string) => wikilinkLabel(inner))
     .replace(/\[([^[\]]*(?:\[[^[\]]*\][^[\]]*){0,20})\]\([^()]*(?:\([^()]*\)[^()]*){0,20}\)/g, '$1')
     .replace(HTML_TAG, (tag) => (/^<\/?(?:br|td|th|li|p|div)\b/i.test(tag) ? ' ' : ''))

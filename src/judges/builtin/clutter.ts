@@ -1,3 +1,4 @@
+import { endsDescription, withoutDescriptions } from '../../sources/picture-description.js';
 import { LABEL_DEPTH, type Passage, type Section } from './passages.js';
 
 const APPARATUS =
@@ -48,16 +49,24 @@ function isFurniture(text: string): boolean {
 
 function isCaption({ markdown }: Passage, before: Passage | undefined): boolean {
   const italic = /^(!\[[^\]]*\]\([^()]*\) ?|!\[\[[^\]]*\]\] ?)?[*_][^*_]+[*_]$/.exec(markdown);
-  return !!italic && (!!italic[1] || (!!before && !before.text && before.markdown.includes('![')));
+  const isPicture = ({ text, markdown }: Passage): boolean =>
+    !withoutDescriptions(text) && (text !== '' || markdown.includes('!['));
+  return !!italic && (!!italic[1] || (!!before && isPicture(before)));
+}
+
+/** The first paragraph of a picture's description that a blank line cut in two. */
+function startsDescription({ text }: Passage, after: Passage | undefined): boolean {
+  return /^!\[[^\]]*$/.test(text) || (!!after && endsDescription(after.text) && !/[.!?。]$/.test(text));
 }
 
 /** Reference lists, rows of links, notices, captions and header fields: parts of a document that state nothing. */
-export function isClutter(passage: Passage, before: Passage | undefined): boolean {
+export function isClutter(passage: Passage, before: Passage | undefined, after: Passage | undefined): boolean {
   const { text, section, block } = passage;
   // A label such as "Attendees:" covers the list below it, and not the prose that follows.
   if ((section.depth < LABEL_DEPTH || block.kind === 'item') && isApparatus(section)) return true;
   const notice = text.length <= LONGEST_NOTICE && isFurniture(text);
-  return notice || FIELD.test(text) || isMostlyLinks(passage) || isCaption(passage, before);
+  const isOfPicture = isCaption(passage, before) || startsDescription(passage, after);
+  return notice || FIELD.test(text) || isMostlyLinks(passage) || isOfPicture;
 }
 
 /** What a page says around its content, an author's small talk, and code outside a fence. */

@@ -1,5 +1,6 @@
 import { type Block, blockText, parseBlocks } from '../../markdown/blocks.js';
 import { oneLine, plainText } from '../../markdown/inline.js';
+import { withoutDescriptions } from '../../sources/picture-description.js';
 import { readTurn } from './speech.js';
 
 export interface Section {
@@ -30,6 +31,7 @@ export const LABEL_DEPTH = 7;
 const LONGEST_HEADING = 200;
 const MOST_COLUMNS = 30;
 const CELL_BORDER = /(?<!\\)\|(?![^[\]|]*\]\])/;
+const PICTURE_LABEL = /!\[[^[\]]{1,2000}\]/g;
 const UNFINISHED = /(?:,|\b(?:the|an?|of|and|to|in|by|with|for|from|on|at))$/;
 
 function seen(markdown: string): string {
@@ -49,6 +51,7 @@ function startsAfresh(line: string, before: string, punctuated: boolean): boolea
 function unwrappedLines(body: string, block: Block): string[] {
   const lines = body
     .slice(block.textStart, block.end)
+    .replace(PICTURE_LABEL, (label) => label.replace(/\s*\n[\s>]*/g, ' '))
     .split('\n')
     .map((line) => (block.quoted ? line.replace(/^[\s>]+/, '') : line).trim());
   const punctuated = lines.some((line) => FULL_STOP.test(line));
@@ -78,7 +81,10 @@ export function readPassages(body: string): Passage[] {
     let parent = section;
     while (parent.parent && parent.depth >= depth) parent = parent.parent;
     section = {
-      heading: seen(heading.slice(0, LONGEST_HEADING)).replace(/^\d+(?:\.\d+)*[.)]? |^[[■□▶◆] ?|[\]:]$/g, ''),
+      heading: withoutDescriptions(seen(heading.slice(0, LONGEST_HEADING))).replace(
+        /^\d+(?:\.\d+)*[.)]? |^[[■□▶◆] ?|[\]:]$/g,
+        '',
+      ),
       depth,
       parent,
     };
@@ -90,8 +96,9 @@ export function readPassages(body: string): Passage[] {
       passages.push({ block, markdown: body.slice(block.start, block.end), text: '', section });
     else if (block.kind === 'row') {
       const markdown = blockText(body, block);
-      const cells = cellsOf(markdown);
-      if (header) passages.push({ block, markdown, text: cells.join(' | '), section, table: { cells, header } });
+      const written = cellsOf(markdown);
+      const cells = written.map(withoutDescriptions);
+      if (header) passages.push({ block, markdown, text: written.join(' | '), section, table: { cells, header } });
       header ??= cells;
     } else if (block.kind === 'item' || block.kind === 'paragraph') {
       for (const markdown of block.kind === 'item' ? [blockText(body, block)] : unwrappedLines(body, block)) {

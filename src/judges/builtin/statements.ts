@@ -1,6 +1,7 @@
 import { splitSentences } from '../../markdown/sentences.js';
 import type { ClaimKind } from '../../memory/extraction.js';
 import { foldQuote } from '../../memory/quotes.js';
+import { splitAtDescriptions } from '../../sources/picture-description.js';
 import { isClutter, isFiller } from './clutter.js';
 import { deadline, dueIn } from './dates.js';
 import { holderIn, kindOfSection, kindOfSentence } from './kinds.js';
@@ -93,13 +94,23 @@ function rowStatement(passage: Passage, cells: string[], header: string[]): Stat
   return readable ? [{ ...row, text, kind: 'fact', filed: false }] : [];
 }
 
+/** The sentences around any pictures. One that has a picture in its middle is whole neither with it nor without. */
+function ownSentences(content: string): string[] {
+  const pieces = splitAtDescriptions(content)
+    .map((piece) => splitSentences(piece.trim()).map((sentence) => sentence.text))
+    .filter((sentences) => sentences.length > 0);
+  const runsOn = (at: number): boolean =>
+    at >= 0 && at < pieces.length - 1 && !/[.!?。！？]["'”’)]*$/.test(pieces[at]?.at(-1) ?? '');
+  return pieces.flatMap((sentences, at) => sentences.slice(runsOn(at - 1) ? 1 : 0, runsOn(at) ? -1 : undefined));
+}
+
 function sentenceStatements(passage: Passage, { meeting, speakers }: Setting): Statement[] {
   const boxed = passage.block.kind === 'item' && CHECK_BOX.test(passage.text);
   const heading = passage.section.heading;
   const filedAs = boxed ? 'action' : kindOfSection(heading);
   const turn = speakers?.size ? readTurn(passage.text) : undefined;
   const content = turn?.said ?? passage.text.replace(CHECK_BOX, '');
-  const sentences = boxed ? [content] : splitSentences(content).map((sentence) => sentence.text);
+  const sentences = boxed ? [content] : ownSentences(content);
   return sentences.flatMap((quote, position) => {
     if (quote.length > LONGEST_SENTENCE * 2) return [];
     const text = tidy(quote, !!speakers);
@@ -123,7 +134,7 @@ function sentenceStatements(passage: Passage, { meeting, speakers }: Setting): S
 export function readStatements(passages: Passage[], setting: Setting): Statement[] {
   const statements = new Map<string, Statement>();
   for (const [at, passage] of passages.entries()) {
-    if (!passage.text || isClutter(passage, passages[at - 1])) continue;
+    if (!passage.text || isClutter(passage, passages[at - 1], passages[at + 1])) continue;
     const { table } = passage;
     const found = table ? rowStatement(passage, table.cells, table.header) : sentenceStatements(passage, setting);
     for (const statement of found) {

@@ -1,6 +1,7 @@
 import { type AnyNode, type Element, isTag, isText } from 'domhandler';
 import { escapeParagraph, escapeText, oneLine } from '../../markdown/inline.js';
 import { superscript } from '../compose.js';
+import { pictureDescription } from '../picture-description.js';
 import { findAll, textOf } from '../xml.js';
 
 export interface HtmlContext {
@@ -20,7 +21,6 @@ const UNSEEN = new Set(
     ' ',
   ),
 );
-const FILE_NAME = /\.(?:png|jpe?g|gif|svg|webp)$/i;
 
 export function isUnseen({ name, attribs }: Element): boolean {
   const isStyledAway = /display:\s*none|visibility:\s*hidden/i.test(attribs.style ?? '');
@@ -63,7 +63,7 @@ function tokens(node: AnyNode, context: HtmlContext): Token[] {
   if (name === 'math') return formula(node);
   if (name === 'img') {
     const embed = context.picture(attribs.src ?? '');
-    const description = FILE_NAME.test(attribs.alt ?? '') ? '' : oneLine(attribs.alt ?? '');
+    const description = pictureDescription(attribs.alt);
     return [embed && { markup: embed }, description && ` ${description} `];
   }
   if (['code', 'kbd', 'samp', 'tt'].includes(name)) {

@@ -51,7 +51,7 @@ it('keeps values under their headers when cells are merged', async () => {
 it('embeds no remote picture and links only to the web', async () => {
   const html =
     '<p><img src="https://example.org/a.png" alt="A pot"> <a href="javascript:run()">go</a>!<a href="https://example.org/a.png">b</a>';
-  expect(await markdownOf(html)).toBe('A pot go\\![b](https://example.org/a.png)');
+  expect(await markdownOf(html)).toBe('(Picture: “A pot”) go\\![b](https://example.org/a.png)');
 });
 
 it('reads the encoding that the page declares', async () => {

@@ -4,6 +4,7 @@ import { Album } from '../album.js';
 import { Archive } from '../archive.js';
 import { heading, joinBlocks, joinWithLists, listItem, locator, quoteBlock } from '../compose.js';
 import { type Converted, damaged, type SourceFile } from '../converted.js';
+import { pictureDescription } from '../picture-description.js';
 import { cellText, fillSpans, type Grid, type Span, setCell, table } from '../table.js';
 import { child, children, type Element, find, findAll, textOf } from '../xml.js';
 import { mainPart, partOfType, properties, type Relationship, relatedPart, relationships } from './package.js';
@@ -77,7 +78,7 @@ async function shapeMarkdown(shape: Element, { archive, album, related }: Slide)
   if (shape.name === 'pic') {
     const path = relatedPart(related, find(shape, 'blip'), 'embed');
     const embed = path && archive.has(path) && album.hasRoom() ? album.add(await archive.bytes(path)) : '';
-    return joinBlocks([embed, escapeParagraph(find(shape, 'cNvPr')?.attribs.descr ?? '')]);
+    return joinBlocks([embed, escapeParagraph(pictureDescription(find(shape, 'cNvPr')?.attribs.descr))]);
   }
   const grid = find(shape, 'tbl');
   if (grid) return slideTable(grid);
