@@ -1,12 +1,12 @@
 import { escapeParagraph, wikilink } from '../markdown/inline.js';
 import { citeClaim, citePage, statementOf } from './citing.js';
 import type { Claim, TopicRef } from './claims.js';
+import { statesFallenValue } from './fallen-values.js';
 import { isFormerMention, isFormerRelation, mentions } from './former-mention.js';
 import type { Knowledge } from './knowledge.js';
 import type { FileInfo } from './library.js';
 import { compareText } from './names.js';
 import type { Note } from './note.js';
-import { quantitiesIn } from './numbers.js';
 import { foldQuote } from './quotes.js';
 import { relationsOf, type TopicRecord, topicsOf } from './record.js';
 import { renderRunbook, versionsOf } from './runbook.js';
@@ -114,7 +114,9 @@ class TopicRenderer {
   /** The best definition, unless an overview or a listed claim already says it. */
   lead(): string[] {
     if (this.page.region('overview')?.content) return [];
-    const best = this.definitions.find((topic) => !this.statesOldValue(topic) && !this.namesOldTopic(topic));
+    const best = this.definitions.find(
+      (topic) => !statesFallenValue(this.knowledge, topic.definition, topic.note.claims) && !this.namesOldTopic(topic),
+    );
     const isClaim = best?.note.claims.some((claim) => foldQuote(claim.text) === foldQuote(best.definition));
     return best && !isClaim ? [`${escapeParagraph(best.definition)} (${citePage(this.knowledge, best.note)})`] : [];
   }
@@ -182,16 +184,6 @@ class TopicRenderer {
 
   private isThisTopic(ref: TopicRef, from: Note): boolean {
     return this.knowledge.topicOf(ref, from)?.path === this.page.path;
-  }
-
-  private statesOldValue({ definition, note }: TopicRecord): boolean {
-    const values = new Set(quantitiesIn(definition).map((quantity) => quantity.value));
-    return note.claims.some(
-      (claim) =>
-        (foldQuote(definition).includes(foldQuote(claim.text)) ||
-          quantitiesIn(claim.text).some(({ value }) => values.has(value))) &&
-        this.knowledge.standing(claim).state !== 'current',
-    );
   }
 
   private namesOldTopic({ definition, note }: TopicRecord): boolean {

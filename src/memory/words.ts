@@ -15,6 +15,11 @@ export const WORDS = {
     en: 'This overview cites a claim that is no longer current.',
     ko: '이 개요는 더 이상 유효하지 않은 주장을 인용합니다.',
   },
+  outdatedSummary: {
+    en: 'Part of what follows was replaced, retracted or disputed since.',
+    ko: '아래 내용의 일부는 이후에 대체되거나 철회되었거나 다른 출처와 상충합니다.',
+  },
+  unsupported: { en: 'No source supports this any more.', ko: '이 내용을 뒷받침하는 출처가 더 이상 없습니다.' },
   until: { en: 'until', ko: '종료' },
   done: { en: 'done', ko: '완료' },
   due: { en: 'due', ko: '기한' },

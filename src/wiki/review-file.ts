@@ -104,7 +104,10 @@ function dropMissing(draft: Draft, target: string, pages: string[]): void {
     const sources = page?.list('sources').filter((entry) => ![entry, `source-${entry}`].includes(target));
     if (sources) draft.setProperties(path, { sources });
   }
-  refreshPages(draft, pages, true);
+  const cited = pages.flatMap((path) =>
+    (draft.info(path)?.cites ?? []).flatMap((name) => draft.knowledge.resolve(name, path)?.path ?? []),
+  );
+  refreshPages(draft, new Set([...pages, ...cited]), true);
 }
 
 function keepApart(draft: Draft, pages: [Note, Note]): void {

@@ -4,14 +4,13 @@ import { latest, readDate } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
 import { isConflictCopy } from '../memory/names.js';
-import { Note } from '../memory/note.js';
-import { isOverviewOutdated } from '../memory/overview.js';
+import type { Note } from '../memory/note.js';
 import { topicRefsOf } from '../memory/record.js';
 import type { Confidence } from '../memory/rules.js';
 import { type TopicView, topicView } from '../memory/topic-view.js';
-import { WORDS } from '../memory/words.js';
 import { conflictsIn } from './conflicts.js';
 import type { Draft } from './draft.js';
+import { withNotice } from './notice.js';
 import { withRegion } from './region-edit.js';
 
 /** The properties that a rebuild sets on a page with a computed region. */
@@ -94,21 +93,12 @@ function computedProperties(draft: Draft, page: Note, view: TopicView): Record<s
 
 /** While a source page is absent, other than by this very change, what rests on it is left as it is. */
 function waitsForSource(draft: Draft, page: Note): boolean {
-  const before = draft.before.missingSources(page);
-  return draft.knowledge.missingSources(page).some((target) => before.includes(target));
-}
-
-function withNotice(draft: Draft, page: Note, text: string): string {
-  if (!page.region('overview') && !page.region('notice')) return text;
-  const warning = `> [!warning] ${WORDS.outdated[draft.language]}`;
-  const current = new Note(page.path, text, 'page');
-  const content = isOverviewOutdated(draft.knowledge, page) ? warning : undefined;
-  return withRegion(current, {
-    name: 'notice',
-    content,
-    at: current.region('overview')?.start,
-    earlier: () => warning,
-  });
+  const { knowledge, before } = draft;
+  // A source's notice rests on the later sources that its topics cite.
+  const topics = page.tier === 'L2' && page.region('notice') ? topicRefsOf(page) : [];
+  return [page, ...topics.flatMap((ref) => knowledge.topicOf(ref, page) ?? [])].some((view) =>
+    knowledge.missingSources(view).some((target) => before.missingSources(view).includes(target)),
+  );
 }
 
 function refreshed(draft: Draft, page: Note, dropMissing: boolean): string {
