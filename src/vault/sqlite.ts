@@ -4,7 +4,10 @@ import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructur
 
 export type SqlValue = string | number | Uint8Array | null;
 
-const CORRUPT = /malformed|not a database|corrupt|no such (?:table|column)|unsupported file format/i;
+const CORRUPT = /malformed|not a database|corrupt|no such (?:table|column)|unsupported file format|text encoding/i;
+const ALIAS = 'disk';
+/** The statements that go to the main database unless they name another. */
+const NAMES_DATABASE = /\b(?:PRAGMA|CREATE (?:UNIQUE )?(?:TABLE|INDEX|VIEW|TRIGGER)(?: IF NOT EXISTS)?)\s+/g;
 
 export function isCorruption(error: unknown): boolean {
   return error instanceof Error && CORRUPT.test(error.message);
@@ -18,7 +21,14 @@ export function removeDatabase(file: string): void {
   for (const suffix of ['', '-wal', '-shm', '-journal']) rmSync(file + suffix, { force: true });
 }
 
-/** A SQLite file with its statements prepared once. */
+function inFile(sql: string): string {
+  return sql.replace(NAMES_DATABASE, `$&${ALIAS}.`);
+}
+
+/**
+ * A SQLite file with its statements prepared once. The driver keeps a connection until its statements are collected,
+ * and Windows neither moves nor removes an open file. So the file is attached to an empty connection, and detached.
+ */
 export class Database {
   private readonly connection: DatabaseSyncInstance;
   private readonly statements = new Map<string, StatementSyncInstance>();
@@ -26,17 +36,18 @@ export class Database {
   constructor(file: string, setUp: string, waitMs = 60_000) {
     // Required, not imported: commands that need no database never load the native module.
     const sqlite = createRequire(import.meta.url)('@photostructure/sqlite') as typeof import('@photostructure/sqlite');
-    this.connection = new sqlite.DatabaseSync(file, { timeout: waitMs });
+    this.connection = new sqlite.DatabaseSync(':memory:', { timeout: waitMs });
     try {
-      this.connection.exec(setUp);
+      this.connection.exec(`ATTACH '${file.replaceAll("'", "''")}' AS ${ALIAS}`);
+      this.exec(setUp);
     } catch (error) {
-      this.connection.close();
+      this.close();
       throw error;
     }
   }
 
   exec(sql: string): void {
-    this.connection.exec(sql);
+    this.connection.exec(inFile(sql));
   }
 
   run(sql: string, ...values: SqlValue[]): void {
@@ -63,16 +74,21 @@ export class Database {
     }
   }
 
-  /** The driver lets go of the file only once its statements are collected, so none is held on to. */
   close(): void {
     this.statements.clear();
-    if (this.connection.isOpen) this.connection.close();
+    if (!this.connection.isOpen) return;
+    try {
+      this.connection.exec(`${this.connection.isTransaction ? 'ROLLBACK; ' : ''}DETACH ${ALIAS}`);
+    } catch {
+      // It was never attached, or is too damaged to detach. Then the file goes when the connection does.
+    }
+    this.connection.close();
   }
 
   private prepared(sql: string): StatementSyncInstance {
     let statement = this.statements.get(sql);
     if (!statement) {
-      statement = this.connection.prepare(sql);
+      statement = this.connection.prepare(inFile(sql));
       this.statements.set(sql, statement);
     }
     return statement;
