@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Papa from 'papaparse';
 import { WikiError } from '../errors.js';
 import { oneLine } from '../markdown/inline.js';
-import { causeOf, statOf } from '../vault/files.js';
+import { causeOf, readBytes, statOf } from '../vault/files.js';
+import { patiently } from '../vault/held-files.js';
 import { LEDGER_FILE } from '../vault/vault.js';
 
 const COLUMNS = [
@@ -61,7 +62,7 @@ function ledgerText(root: string): string {
   if ([dirname(file), file].some((path) => statOf(path)?.isSymbolicLink())) throw new Error('it is a symbolic link');
   const stats = statOf(file);
   if (stats && stats.size > MAX_LEDGER_BYTES) throw new Error('it is larger than the limit of 64 MiB (move it away)');
-  return stats ? readFileSync(file, 'utf8') : '';
+  return stats ? readBytes(file).toString() : '';
 }
 
 function naming<Result>(verb: string, step: () => Result): Result {
@@ -115,6 +116,7 @@ export function appendToLedger(root: string, row: LedgerRow): void {
     const lead = header || (/[\r\n]$/.test(text) ? '' : eol);
     const file = join(root, LEDGER_FILE);
     mkdirSync(dirname(file), { recursive: true });
-    appendFileSync(file, lead + Papa.unparse([cells], { delimiter, escapeFormulae: FORMULA_START }) + eol);
+    const line = Papa.unparse([cells], { delimiter, escapeFormulae: FORMULA_START });
+    patiently(() => appendFileSync(file, lead + line + eol));
   });
 }

@@ -1,8 +1,9 @@
-import { appendFileSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { groupBy, tally } from '../counting.js';
 import { deviceFolder, makeDeviceFolder } from '../vault/device.js';
 import { statOf } from '../vault/files.js';
+import { patiently, replaceFile } from '../vault/held-files.js';
 import { Journal } from '../vault/journal.js';
 
 const NOTES_FILE = 'task-notes.jsonl';
@@ -35,11 +36,9 @@ export function addNote(root: string, note: TaskNote): void {
   const [size, line] = [statOf(file)?.size ?? 0, lineOf(note)];
   if ((size % GROWTH_BYTES) + Buffer.byteLength(line) >= GROWTH_BYTES) {
     // A note that another process adds at this moment is lost, which costs at most one more call to a model.
-    const part = `${file}.${process.pid}`;
-    writeFileSync(part, condensed(root).map(lineOf).join(''));
-    renameSync(part, file);
+    replaceFile(file, condensed(root).map(lineOf).join(''));
   }
-  appendFileSync(file, line);
+  patiently(() => appendFileSync(file, line));
 }
 
 function readNotes(root: string): TaskNote[] {

@@ -1,7 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { deviceFolder } from '../vault/device.js';
 import { statOf } from '../vault/files.js';
+import { patiently, replaceFile } from '../vault/held-files.js';
 import type { Draft } from '../wiki/draft.js';
 
 /** The answers to sections of one long source, held in the device's folder until they can land together. */
@@ -44,14 +45,12 @@ export class HeldSections<Answer> {
   }
 
   private hold(section: number, count: number, answer: Answer): void {
-    const file = this.file(section, count);
     mkdirSync(this.folder, { recursive: true });
-    writeFileSync(`${file}.part`, JSON.stringify(answer));
-    renameSync(`${file}.part`, file);
+    replaceFile(this.file(section, count), JSON.stringify(answer));
   }
 
   private clear(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    patiently(() => rmSync(this.folder, { recursive: true, force: true }));
   }
 
   private file(section: number, count: number): string {

@@ -1,5 +1,6 @@
-import { closeSync, type Dirent, lstatSync, openSync, readdirSync, readFileSync, readSync, type Stats } from 'node:fs';
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readSync, type Stats } from 'node:fs';
 import { systemCode, WikiError } from '../errors.js';
+import { readingPatiently } from './held-files.js';
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 export const MAX_FOLDER_DEPTH = 32;
@@ -8,7 +9,7 @@ const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: 'permission is denied',
-  EPERM: 'permission is denied',
+  EPERM: `permission is denied${process.platform === 'win32' ? ', or another program holds it' : ''}`,
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk is full',
@@ -40,6 +41,10 @@ export function statOf(absolute: string): Stats | undefined {
   }
 }
 
+export function readBytes(absolute: string): Buffer {
+  return readingPatiently(() => readFileSync(absolute));
+}
+
 /** Decodes UTF-8, keeping a BOM so that writing the text back gives the same bytes. Throws with the bare cause. */
 export function decodeText(bytes: Uint8Array): string {
   let text: string;
@@ -59,7 +64,7 @@ export function readText(absolute: string, stats: Stats): string {
   if (!stats.isFile())
     throw new WikiError('bad-input', stats.isSymbolicLink() ? 'it is a symbolic link' : 'it is not a file');
   if (stats.size > MAX_FILE_BYTES) throw new WikiError('limit', 'it is larger than the limit of 16 MiB (split it)');
-  return decodeText(readFileSync(absolute));
+  return decodeText(readBytes(absolute));
 }
 
 /** The text of a file in a vault, or nothing where there is no such file. */
@@ -77,7 +82,7 @@ export function endsInCrlf(absolute: string): boolean {
   const stats = statOf(absolute);
   if (!stats?.isFile() || stats.size < 2) return false;
   const tail = Buffer.alloc(2);
-  const file = openSync(absolute, 'r');
+  const file = readingPatiently(() => openSync(absolute, 'r'));
   readSync(file, tail, 0, 2, stats.size - 2);
   closeSync(file);
   return tail.toString() === '\r\n';
@@ -100,6 +105,20 @@ export function isHiddenName(name: string): boolean {
   return name.startsWith('.') || name.startsWith('~$') || /^(?:node_modules|thumbs\.db|desktop\.ini)$/i.test(name);
 }
 
+export interface Entry {
+  name: string;
+  isFile(): boolean;
+  isDirectory(): boolean;
+}
+
+/** A folder's entries. Windows lists whatever OneDrive keeps as a link, so a link is looked at again. */
+export function entriesOf(absolute: string): Entry[] {
+  return readdirSync(absolute, { withFileTypes: true }).map((entry) => {
+    const stats = entry.isSymbolicLink() && statOf(`${absolute}/${entry.name}`);
+    return stats ? Object.assign(stats, { name: entry.name }) : entry;
+  });
+}
+
 /** Lists a folder and those below it. Hidden names are left out, and symbolic links are listed but never followed. */
 export function* walk(
   root: string,
@@ -108,7 +127,7 @@ export function* walk(
   beforeListing?: (path: string) => void,
   depth = 0,
 ): Generator<Folder> {
-  let entries: Dirent[];
+  let entries: Entry[];
   try {
     if (depth > MAX_FOLDER_DEPTH)
       throw new WikiError('limit', `it is nested deeper than the limit of ${MAX_FOLDER_DEPTH} folders`);
@@ -116,7 +135,7 @@ export function* walk(
       throw new WikiError('refused', 'it is a symbolic link');
     }
     beforeListing?.(path);
-    entries = readdirSync(`${root}/${path}`, { withFileTypes: true });
+    entries = entriesOf(`${root}/${path}`);
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') yield { path, names: [], problem: causeOf(error) };
     return;

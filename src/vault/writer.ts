@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { WikiError } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
-import { causeOf, statOf } from './files.js';
+import { causeOf, readBytes, statOf } from './files.js';
+import { patiently } from './held-files.js';
 import { type Command, type FileChange, Journal } from './journal.js';
 
 const JOURNAL = { path: 'the journal' };
@@ -14,7 +15,7 @@ export function sameBytes(a: Uint8Array | null, b: Uint8Array | null): boolean {
 }
 
 export function bytesAt(absolute: string): Buffer | null {
-  return statOf(absolute) ? fs.readFileSync(absolute) : null;
+  return statOf(absolute) ? readBytes(absolute) : null;
 }
 
 /** Whether a file has this very name. A disk that ignores case also finds it under other spellings. */
@@ -108,7 +109,7 @@ export class Writer {
   }
 
   private finish(): void {
-    fs.rmSync(this.stepsFile, { force: true });
+    remove(this.stepsFile);
     this.journal.finish();
     this.clearScratch();
   }
@@ -133,13 +134,13 @@ export class Writer {
 
   /** Puts back the files that were displaced, which needs no room on the disk. */
   private takeBack(): void {
-    if (statOf(this.stepsFile)) fs.renameSync(this.stepsFile, this.stepsFile + TAKING_BACK);
+    if (statOf(this.stepsFile)) move(this.stepsFile, this.stepsFile + TAKING_BACK);
     for (const [index, [path, existed, after]] of [...this.steps().entries()].reverse()) {
       const [target, displaced] = [this.target(path), this.staged(index) + DISPLACED];
       if (digestOf(bytesAt(target)) !== after) continue;
       // A new file that is still staged is someone else's, however alike.
-      if (!existed && !statOf(this.staged(index))) fs.rmSync(target);
-      else if (existed && statOf(displaced)) fs.renameSync(displaced, target);
+      if (!existed && !statOf(this.staged(index))) remove(target);
+      else if (existed && statOf(displaced)) move(displaced, target);
     }
     this.journal.abandon();
     this.clearScratch();
@@ -175,8 +176,10 @@ export class Writer {
   }
 
   private clearScratch(): void {
-    fs.rmSync(this.scratch, { recursive: true, force: true });
-    fs.mkdirSync(this.scratch);
+    patiently(() => {
+      fs.rmSync(this.scratch, { recursive: true, force: true });
+      fs.mkdirSync(this.scratch);
+    });
   }
 
   /** The place on disk, which no `..` or symbolic link may lead out of the vault. */
@@ -196,6 +199,8 @@ export class Writer {
     const target = this.target(path);
     const stats = statOf(target);
     if (stats && (stats.mode & 0o200) === 0) throw new Error('it is read-only');
+    // Word and Excel hold a file for as long as they show it.
+    if (stats && process.platform === 'win32') patiently(() => fs.closeSync(fs.openSync(target, 'r+')));
     if (append) return;
     if (before && !sameBytes(bytesAt(target), before)) throw changedMeanwhile(path);
     // Only a replaced file holds text that a power cut could take; a new one is made again from its source.
@@ -213,17 +218,29 @@ export class Writer {
     }
     // Obsidian ignores our lock. The displaced file is kept until we know that it held what we expected.
     const displaced = staged + DISPLACED;
-    const stats = statOf(target);
-    if (Boolean(stats) !== Boolean(before)) throw changedMeanwhile(path);
-    if (stats) keepAs(target, displaced);
-    if (stats && !sameBytes(bytesAt(displaced), before)) throw changedMeanwhile(path);
-    if (after) fs.renameSync(staged, target);
-    else for (const file of [target, staged]) fs.rmSync(file, { force: true });
-    if (stats && !sameBytes(bytesAt(displaced), before)) {
-      fs.renameSync(displaced, target);
+    const wasEdited = (): boolean => before !== null && !sameBytes(bytesAt(displaced), before);
+    // Whoever holds the file may be saving it, so each attempt looks at it anew.
+    patiently(() => {
+      if (Boolean(statOf(target)) !== Boolean(before)) throw changedMeanwhile(path);
+      if (before) keepAs(target, displaced);
+      if (wasEdited()) throw changedMeanwhile(path);
+      if (after) fs.renameSync(staged, target);
+      else fs.rmSync(target, { force: true });
+    });
+    if (!after) remove(staged);
+    if (wasEdited()) {
+      move(displaced, target);
       throw changedMeanwhile(path);
     }
   }
+}
+
+function move(from: string, to: string): void {
+  patiently(() => fs.renameSync(from, to));
+}
+
+function remove(file: string): void {
+  patiently(() => fs.rmSync(file, { force: true }));
 }
 
 /** A hard link also sees a write that lands after it was made. Disks without them, such as exFAT, get a copy. */
@@ -243,7 +260,7 @@ function appendOnce(file: string, text: Uint8Array, offset: number): void {
   if (tail.includes(Buffer.from(text))) return;
   const rest = sameBytes(tail, text.subarray(0, tail.length)) ? text.subarray(tail.length) : text;
   try {
-    fs.appendFileSync(file, rest);
+    patiently(() => fs.appendFileSync(file, rest));
   } catch (error) {
     tidy(() => fs.truncateSync(file, size));
     throw error;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setProperties } from '../../markdown/frontmatter.js';
 import { Note } from '../../memory/note.js';
 import { readVaultText } from '../../vault/files.js';
+import { patiently } from '../../vault/held-files.js';
 import type { Place } from './place.js';
 
 /** Where pages lie in the vault's root, these are still none. */
@@ -18,6 +19,6 @@ export function markUpdated({ root, pagePrefix, path }: Place, today: string): v
   const pinned = page.value('last_confirmed') || page.tier === 'maps' ? {} : { last_confirmed: page.lastConfirmed };
   const text = setProperties(page.text, { updated: today, ...pinned });
   // Written over and not emptied first, since a client may end a hook at any moment.
-  writeFileSync(join(root, path), text, { flag: 'r+' });
-  truncateSync(join(root, path), Buffer.byteLength(text));
+  patiently(() => writeFileSync(join(root, path), text, { flag: 'r+' }));
+  patiently(() => truncateSync(join(root, path), Buffer.byteLength(text)));
 }
