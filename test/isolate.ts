@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll } from 'vitest';
 
 // Each test file gets its own temporary, cache and settings folders, and none of the developer's models or keys.
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'llmwiki-test-')));
+const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'llmwiki-test-')));
 for (const name of Object.keys(process.env)) {
   if (/^(?:(?:LLMWIKI|OPENAI|ANTHROPIC)_|GEMINI_CLI$|OPENCODE$)/.test(name)) delete process.env[name];
 }

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
-import { availableParallelism, homedir } from 'node:os';
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import * as v from 'valibot';
 import { WikiError } from '../errors.js';
+import { typedPath } from '../vault/disk-paths.js';
 import { inScratchFolder, locate, type Program, run } from '../vault/programs.js';
 import { readUserSettings } from '../vault/user-settings.js';
 import type { Engine, Speech } from './engine.js';
@@ -65,7 +66,7 @@ const REPOSITORY = /^\w[\w.-]*\/[\w.-]+(?<!\.bin)$/;
 /** The model decides the engine: whisper.cpp takes a file, and mlx-whisper a folder or a repository's name. */
 export function chooseRecogniser(named = readUserSettings().whisperModel): { recogniser: Recogniser; model: string } {
   if (!named) throw new WikiError('bad-setting', 'No speech model is named.', HOW_TO_GET_A_MODEL);
-  const path = resolve(named.replace(/^~(?=[/\\])/, homedir));
+  const path = resolve(typedPath(named));
   const found = statSync(path, { throwIfNoEntry: false });
   if (found) return { recogniser: found.isFile() ? WHISPER_CPP : MLX_WHISPER, model: path };
   if (REPOSITORY.test(named)) return { recogniser: MLX_WHISPER, model: named };

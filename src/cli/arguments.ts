@@ -5,6 +5,7 @@ import { parseFlags } from '../operations/flags.js';
 import type { Operation } from '../operations/operation.js';
 import { inputSchema } from '../operations/run.js';
 import { type PlainSchema, plainSchema } from '../tasks/schema.js';
+import { typedPath } from '../vault/disk-paths.js';
 import { causeOf, decodeText } from '../vault/files.js';
 
 export interface Shell {
@@ -47,7 +48,10 @@ export function splitCommand(words: string[]): { name: string | undefined; rest:
 
 function readNamedFile(path: string): string {
   try {
-    return decodeText(readFileSync(path === '-' ? 0 : path));
+    const bytes = readFileSync(path === '-' ? 0 : typedPath(path));
+    // This is what `>` writes in Windows PowerShell.
+    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+    return isUtf16 ? bytes.toString('utf16le', 2) : decodeText(bytes);
   } catch (error) {
     throw new WikiError('bad-input', `Cannot read ${path}: ${causeOf(error)}.`);
   }

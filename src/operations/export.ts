@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import * as v from 'valibot';
 import { misused, systemCode, WikiError } from '../errors.js';
 import type { Reader } from '../search/reader.js';
+import { typedPath } from '../vault/disk-paths.js';
 import { causeOf } from '../vault/files.js';
 import { deckOf } from './exports/deck.js';
 import { llmsText } from './exports/llms.js';
@@ -35,7 +36,7 @@ function render(reader: Reader, { what, subject, format, asOf }: Request): strin
 
 function writeNew(file: string, text: string): void {
   try {
-    writeFileSync(file, text, { flag: 'wx' });
+    writeFileSync(typedPath(file), text, { flag: 'wx' });
   } catch (error) {
     const cause = systemCode(error) === 'EEXIST' ? 'it exists already' : causeOf(error);
     throw new WikiError('disk', `Cannot write ${file}: ${cause}.`, 'Name another file.');

@@ -1,10 +1,12 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { WikiError } from '../errors.js';
+import { foldPath } from '../markdown/fingerprint.js';
 import { isPrivatePath } from '../memory/note.js';
 import type { Audience } from '../search/reader.js';
-import { causeOf, isHiddenName, isTextName, MAX_FOLDER_DEPTH, statOf } from '../vault/files.js';
-import { RAW_FOLDER, type Vault } from '../vault/vault.js';
+import { realPath, typedPath } from '../vault/disk-paths.js';
+import { causeOf, type Entry, entriesOf, isHiddenName, isTextName, MAX_FOLDER_DEPTH, statOf } from '../vault/files.js';
+import { globPattern, RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { isConvertible } from './formats.js';
 import { isRecording } from './recording-type.js';
 
@@ -35,9 +37,25 @@ const MANIFEST =
 const BUILD_FILE = /\.(?:min\.(?:js|css)|map|pyc|class|o)$/i;
 const LOCK_FILE = /\.lockb?$|-lock\.(?:json|ya?ml)$|\.lock\.(?:json|hcl)$|^(?:go\.sum|npm-shrinkwrap\.json)$/i;
 
-/** The file or folder that a caller names, from the working folder or else from the vault's root. */
+/** Where a person's path leads: from the working folder, or else from the vault's root. */
+function placeNamed(vault: Vault, named: string): string {
+  const path = typedPath(named);
+  return statOf(resolve(path)) ? resolve(path) : resolve(vault.root, path);
+}
+
+/** The paths that a name such as `*.pdf` stands for, since Windows shells leave that to the program. */
+export function expandNamed({ vault, isRemote }: Caller, named: string): string[] {
+  if (isRemote || !/[*?]/.test(basename(named)) || statOf(placeNamed(vault, named))) return [named];
+  const folder = placeNamed(vault, dirname(named));
+  const pattern = globPattern([basename(named)]);
+  const names = statOf(folder) ? readdirSync(folder) : [];
+  const matching = names.filter((name) => !isHiddenName(name) && pattern?.test(foldPath(name)));
+  return matching.length > 0 ? matching.sort().map((name) => join(folder, name)) : [named];
+}
+
+/** The file or folder that a caller names. */
 export function locateNamed({ vault, isRemote, reach }: Caller, named: string): string {
-  if (!isRemote) return realpathSync(statOf(resolve(named)) ? resolve(named) : resolve(vault.root, named));
+  if (!isRemote) return realPath(placeNamed(vault, named));
   const checked = (absolute: string): string => {
     const path = vault.pathOf(absolute);
     if (!path || path.split('/').some(isHiddenName) || (!reach.private && isPrivatePath(`${path}/`))) {
@@ -46,10 +64,10 @@ export function locateNamed({ vault, isRemote, reach }: Caller, named: string): 
     return absolute;
   };
   // The first check comes before the disk is asked, so a refusal does not tell what exists.
-  return checked(realpathSync(checked(resolve(vault.root, named))));
+  return checked(realPath(checked(resolve(vault.root, named))));
 }
 
-function whySkipped(entry: Dirent, isProject: boolean): string | undefined {
+function whySkipped(entry: Entry, isProject: boolean): string | undefined {
   const { name } = entry;
   const isBuilt = entry.isDirectory()
     ? BUILD_FOLDER.test(name) || (isProject && PROJECT_BUILD_FOLDER.test(name))
@@ -69,7 +87,7 @@ export function gather(vault: Vault, start: string): { files: FoundFile[]; skipp
   const skipped: Skipped[] = [];
   const visit = (folder: string, name: string, depth: number): void => {
     if (depth > MAX_FOLDER_DEPTH) throw new WikiError('limit', `it is nested deeper than ${MAX_FOLDER_DEPTH} folders`);
-    const entries = readdirSync(folder, { withFileTypes: true });
+    const entries = entriesOf(folder);
     const isProject = entries.some((entry) => MANIFEST.test(entry.name));
     for (const entry of entries) {
       const found = { absolute: join(folder, entry.name), name: `${name}/${entry.name}`, isInFolder: true };

@@ -8,7 +8,7 @@ import type { Draft } from '../wiki/draft.js';
 import { type AddOptions, ArrivalReader, unconverted } from './arrival-reader.js';
 import { type Arrival, file } from './filing.js';
 import { isPicture } from './formats.js';
-import { type Caller, type FoundFile, gather, locateNamed, type Skipped } from './gather.js';
+import { type Caller, expandNamed, type FoundFile, gather, locateNamed, type Skipped } from './gather.js';
 import { MEGABYTE } from './limits.js';
 import { type Conversion, type Originals, surveyOriginals } from './originals.js';
 import { makePrivate, sharedPictures } from './places.js';
@@ -69,9 +69,7 @@ class Intake {
   async addNamed(named: string): Promise<void> {
     await this.attempt(named.replace(/(?<=:\/\/)[^/]*@/, ''), async () => {
       if (ADDRESS.test(named)) return this.addAddress(named);
-      const { files, skipped } = gather(this.context.vault, locateNamed(this.context, named));
-      this.result.skipped.push(...skipped.filter(({ path }) => this.mayName(join(this.context.vault.root, path))));
-      for (const found of files) await this.addFile(found);
+      for (const path of expandNamed(this.context, named)) await this.attempt(path, () => this.addPath(path));
     });
   }
 
@@ -120,6 +118,12 @@ class Intake {
       this.context.signal?.throwIfAborted();
       this.result.failed.push({ raw, reason: reasonOf(error) });
     }
+  }
+
+  private async addPath(named: string): Promise<void> {
+    const { files, skipped } = gather(this.context.vault, locateNamed(this.context, named));
+    this.result.skipped.push(...skipped.filter(({ path }) => this.mayName(join(this.context.vault.root, path))));
+    for (const found of files) await this.addFile(found);
   }
 
   private async addAddress(address: string): Promise<void> {

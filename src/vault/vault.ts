@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { WikiError } from '../errors.js';
 import { foldPath } from '../markdown/fingerprint.js';
 import { TIER_FOLDERS, type Tier } from '../memory/names.js';
 import type { Area } from '../memory/note.js';
 import type { Rules } from '../memory/rules.js';
 import type { Language } from '../memory/words.js';
+import { pathWithin, realPath, typedPath } from './disk-paths.js';
 import { causeOf, childPath, readVaultText, statOf } from './files.js';
 import { readSettings, SETTINGS_FILE, type Settings } from './settings.js';
 
@@ -16,7 +17,8 @@ export const LEDGER_FILE = 'metrics/ingest-cost.csv';
 export const REVIEW_FILE = '_workspace/needs-confirm.md';
 const DEFAULT_PAGES = 'wiki';
 
-function ignorePattern(globs: string[]): RegExp | undefined {
+/** Matches a folded path in which one of the patterns names a file or a folder. */
+export function globPattern(globs: string[]): RegExp | undefined {
   const sources = globs.map((glob) =>
     foldPath(glob)
       .replaceAll('\\', '/')
@@ -38,9 +40,11 @@ export class Vault {
     /** The page folder. Empty where it is the root itself. */
     readonly pages: string,
     readonly settings: Settings,
+    /** The root as it was named, which may be a link, a mapped drive or another spelling. */
+    private readonly namedRoot = root,
   ) {
     this.rules = settings.rules;
-    this.ignored = ignorePattern(settings.ignore);
+    this.ignored = globPattern(settings.ignore);
   }
 
   /** The setting, or else the language of the catalogue's own headings. */
@@ -65,8 +69,16 @@ export class Vault {
 
   /** The vault's own path for a path on disk, or nothing where that lies outside. */
   pathOf(absolute: string): string | undefined {
-    const path = relative(this.root, absolute);
-    return path.split(sep)[0] === '..' || isAbsolute(path) ? undefined : path.split(sep).join('/');
+    const path = pathWithin(this.root, absolute) ?? pathWithin(this.namedRoot, absolute);
+    return path && [RAW_FOLDER, this.pages].reduce((spelt, folder) => this.inOurSpelling(folder, spelt), path);
+  }
+
+  /** On a disk that ignores case, a folder made as `Raw` is our `raw`. */
+  private inOurSpelling(folder: string, path: string): string {
+    const start = path.split('/', folder.split('/').length).join('/');
+    if (start === folder || foldPath(start) !== foldPath(folder)) return path;
+    const [theirs, ours] = [start, folder].map((name) => join(this.root, name)).map((at) => statOf(at) && realPath(at));
+    return ours && ours === theirs ? folder + path.slice(start.length) : path;
   }
 }
 
@@ -93,7 +105,7 @@ export async function openVault({
   toCreate,
   anywhere = toCreate,
 }: Location): Promise<Vault> {
-  const asked = resolve(named ?? (process.env.LLMWIKI_ROOT || (toCreate ? '.' : nearestVault(namedPages))));
+  const asked = resolve(typedPath(named ?? (process.env.LLMWIKI_ROOT || (toCreate ? '.' : nearestVault(namedPages)))));
   const notAVault = (cause: string): WikiError =>
     new WikiError(
       'not-a-vault',
@@ -102,19 +114,19 @@ export async function openVault({
     );
   let root = asked;
   try {
-    root = realpathSync(asked);
+    root = realPath(asked);
   } catch (error) {
     if (!toCreate) throw notAVault(causeOf(error));
   }
   if (statOf(root)?.isDirectory() === false) throw notAVault('it is not a folder');
   const settings = await readSettings(root);
   const wanted = (namedPages ?? settings.pages ?? DEFAULT_PAGES).replaceAll('\\', '/');
-  const pages = new Vault(root, '', settings).pathOf(resolve(root, wanted));
+  const pages = new Vault(root, '', settings, asked).pathOf(resolve(root, wanted));
   if (pages === undefined) throw notAVault(`the page folder ${wanted} lies outside it`);
   const folder = resolve(root, pages);
   const stats = statOf(folder);
   if (stats && (stats.isSymbolicLink() || realpathSync(folder) !== folder))
     throw notAVault(`${pages}/ is a symbolic link`);
   if (!anywhere && !stats?.isDirectory()) throw notAVault(`it has no ${pages}/ folder`);
-  return new Vault(root, pages, settings);
+  return new Vault(root, pages, settings, asked);
 }

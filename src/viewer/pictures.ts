@@ -1,9 +1,9 @@
-import { realpathSync } from 'node:fs';
 import { extname, join, posix } from 'node:path';
 import { WikiError } from '../errors.js';
 import { folderOf } from '../memory/names.js';
 import { isPrivatePath } from '../memory/note.js';
 import type { Reader } from '../search/reader.js';
+import { realPath } from '../vault/disk-paths.js';
 import { isHiddenName, MAX_FILE_BYTES, statOf } from '../vault/files.js';
 import { RAW_FOLDER } from '../vault/vault.js';
 import { shownNote } from './views/view.js';
@@ -29,8 +29,7 @@ function mayServe(reader: Reader, path: string): boolean {
   const absolute = join(vault.root, path);
   const stats = statOf(absolute);
   // The real path tells a link that leads elsewhere, and another spelling on a disk that ignores case.
-  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES || vault.pathOf(realpathSync.native(absolute)) !== path)
-    return false;
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES || vault.pathOf(realPath(absolute)) !== path) return false;
   if (vault.areaOf(path) === 'raw' && !reader.audience.raw) return false;
   return reader.audience.private || !(isPrivatePath(path) || reader.isWithheld({ path }));
 }

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import { readFrontmatter } from '../../markdown/frontmatter.js';
 import { TIER_FOLDERS } from '../../memory/names.js';
+import { realPath } from '../../vault/disk-paths.js';
 import { readVaultText, statOf } from '../../vault/files.js';
 
 /** A file within a vault. */
@@ -26,7 +26,7 @@ export function vaultAround(folder: string): string | undefined {
 export function placeOf(file: string, cwd = '.'): Place | undefined {
   const named = resolve(cwd, file.replaceAll('\\', '/'));
   if (!statOf(named)) return undefined;
-  const real = realpathSync.native(named);
+  const real = realPath(named);
   const root = vaultAround(dirname(real));
   if (!root || !statOf(real)?.isFile()) return undefined;
   const settings = readFrontmatter(`---\n${(readVaultText(root, SETTINGS_FILE) ?? '').trim()}\n---\n`);
