@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { needsPosix } from './platform.js';
 import { makeVault, type TestVault } from './vault.js';
 
 const PLAN = `---
@@ -128,16 +129,23 @@ describe('ingest', () => {
       'raw/cp949.txt': Uint8Array.of(0x8c, 0x63, 0xb9, 0xe6),
     };
     const vault = await makeVault({ ...bad, 'raw/plan.md': PLAN });
-    symlinkSync(join(vault.root, 'index.md'), join(vault.root, 'raw/link.md'));
     const { ingested, failed } = await vault.wiki.ingest();
     expect(ingested).toHaveLength(1);
     expect(Object.fromEntries(failed.map(({ raw, reason }) => [raw, reason]))).toEqual({
       'raw/empty.md': expect.stringContaining('empty'),
       'raw/binary.md': expect.stringContaining('binary'),
       'raw/cp949.txt': expect.stringContaining('not UTF-8'),
-      'raw/link.md': expect.stringContaining('symbolic link'),
     });
     expect(await states(vault)).toMatchObject({ 'raw/empty.md': 'pending', 'raw/cp949.txt': 'pending' });
+  });
+
+  it('follows no link', async (context) => {
+    needsPosix(context, 'links');
+    const vault = await makeVault();
+    symlinkSync(join(vault.root, 'index.md'), join(vault.root, 'raw/link.md'));
+    expect((await vault.wiki.ingest()).failed).toEqual([
+      { raw: 'raw/link.md', reason: expect.stringContaining('symbolic link') },
+    ]);
   });
 
   it('reports a folder that is nested too deep', async () => {

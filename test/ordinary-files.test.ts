@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { foldPath } from '../src/markdown/fingerprint.js';
+import { IS_WINDOWS } from './platform.js';
 import { makeVault, type TestVault } from './vault.js';
 
 const L3 = 'wiki/L3-semantic';
@@ -108,7 +109,7 @@ it('the names that we make are valid on Windows and differ on a disk that ignore
       claims: [{ text, topics: [name], quotes: [text] }],
     }));
     // Windows cannot hold these files in the first place.
-    if (process.platform === 'win32') continue;
+    if (IS_WINDOWS) continue;
     outside.write({ [`${at}/${name}.md`]: `Pot ${at} is a vessel that holds tea.` });
     await vault.wiki.ingest({ paths: [join(outside.root, `${at}/${name}.md`)] });
   }

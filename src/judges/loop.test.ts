@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import type { MockReply } from '../../test/mock-model.js';
+import { needsPosix } from '../../test/platform.js';
 import { extraction, inputOf, numberedSources, soundJudge } from '../../test/scripted-judge.js';
 import { useEnvironment, useMockModel } from '../../test/stand-ins.js';
 import { CLI, makeVault, type TestVault } from '../../test/vault.js';
@@ -188,7 +189,8 @@ describe('a run', () => {
     expect(model.requests).toHaveLength(6);
   });
 
-  it('keeps what was answered before Ctrl-C, and a rerun asks only for the rest', async () => {
+  it('keeps what was answered before Ctrl-C, and a rerun asks only for the rest', async (context) => {
+    needsPosix(context, 'signals');
     const vault = await makeVault(numberedSources(3));
     let child: ReturnType<typeof spawn>;
     const model = await useMockModel('local', (request, index) => {

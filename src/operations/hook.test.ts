@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { needsPosix } from '../../test/platform.js';
 import { makeVault, type TestVault } from '../../test/vault.js';
 
 const TODAY = '2026-06-01';
@@ -60,7 +61,8 @@ describe('PreToolUse', () => {
       expect(await reason(vault, 'Edit', path, edit('300', '200'))).toContain('ingested');
   });
 
-  test.skipIf(process.platform === 'win32')('guards a source that is reached through a link', async () => {
+  test('guards a source that is reached through a link', async (context) => {
+    needsPosix(context, 'links');
     const vault = await ingested({ 'raw/plan.md': SOURCE });
     symlinkSync('raw/plan.md', join(vault.root, 'link.md'));
     expect(await reason(vault, 'Edit', 'link.md', edit('300', '200'))).toContain('raw/plan.md');

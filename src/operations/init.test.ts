@@ -4,6 +4,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { needsPosix } from '../../test/platform.js';
 import { makeVault, type TestVault } from '../../test/vault.js';
 import { RECEIPT_FILE } from '../harness/receipt.js';
 import { digest } from '../markdown/fingerprint.js';
@@ -217,7 +218,8 @@ describe('existing files', () => {
     expect(stdout).toMatch(new RegExp(`Not set up: ${path}: .*${cause}`));
   });
 
-  test.skipIf(process.platform === 'win32')('are left where they are links or read-only, until that ends', async () => {
+  test('are left where they are links or read-only, until that ends', async (context) => {
+    needsPosix(context, 'links');
     const vault = await makeVault({ 'AGENTS.md': '# Mine\n', '.gitignore': 'build\n' }, { bare: true });
     symlinkSync('AGENTS.md', join(vault.root, 'CLAUDE.md'));
     mkdirSync(join(vault.root, '.agents'));

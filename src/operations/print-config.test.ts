@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { HARNESS_PAGES, MCP, startServer } from '../../test/mcp-client.js';
+import { needsPosix } from '../../test/platform.js';
 import { makeVault } from '../../test/vault.js';
 
 function printConfig(root: string, client: string, ...flags: string[]) {
@@ -39,7 +40,8 @@ test("each settings file has its client's shape", async () => {
   });
 });
 
-test.skipIf(process.platform === 'win32')('a shell reads an awkward folder name as one plain word', async () => {
+test('a shell reads an awkward folder name as one plain word', async (context) => {
+  needsPosix(context, 'shell');
   const root = await rootNamed("it's $HOME `pwd` 노트");
   const starts = { 'claude-code': 'claude mcp add --scope user', codex: 'codex mcp add', agy: 'agy mcp add' };
   for (const [client, start] of Object.entries(starts)) {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import type { MockModel } from '../../test/mock-model.js';
+import { needsPosix } from '../../test/platform.js';
 import { inputOf, numberedSources, soundJudge } from '../../test/scripted-judge.js';
 import { useEnvironment, useMockModel } from '../../test/stand-ins.js';
 import { CLI, makeVault } from '../../test/vault.js';
@@ -13,10 +14,14 @@ function sourcesSent({ requests }: MockModel) {
   return requests.flatMap((request) => inputOf(request).path ?? []);
 }
 
-it('converts and ingests what lands, refuses a second watch, and ends cleanly on a signal', async () => {
+it('converts and ingests what lands, refuses a second watch, and ends cleanly on a signal', async (context) => {
   const vault = await makeVault();
   const child = spawn(process.execPath, [CLI, 'watch', '--settle', '0'], { cwd: vault.root });
-  onTestFinished(() => void child.kill('SIGKILL'));
+  const ending = once(child, 'close');
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await ending;
+  });
   let said = '';
   child.stderr.on('data', (piece) => {
     said += piece;
@@ -24,8 +29,9 @@ it('converts and ingests what lands, refuses a second watch, and ends cleanly on
   vault.write({ 'raw/prices.csv': 'item,price\ntea,4\n', 'raw/notes/2026-06-01.md': 'A daily note.\n' });
   await vi.waitFor(() => expect(said).toMatch(/ingest\] Ingested 1 source/), PATIENT);
   await expect(vault.wiki.watch(ONCE)).rejects.toThrow('Another `llmwiki watch`');
+  needsPosix(context, 'signals');
   child.kill('SIGTERM');
-  expect(await once(child, 'close')).toEqual([0, null]);
+  expect(await ending).toEqual([0, null]);
   expect(vault.read('index.md')).toContain('source-prices');
 });
 
