@@ -2,6 +2,7 @@ import { escapeText } from '../markdown/inline.js';
 import { linksIn } from '../markdown/links.js';
 import { removeLines, type Splice } from '../markdown/splice.js';
 import { type Claim, newClaimId, readQuote, readTopicRefs } from '../memory/claims.js';
+import { deadlineDay } from '../memory/deadlines.js';
 import type { ExtractedClaim } from '../memory/extraction.js';
 import { KEYS } from '../memory/library.js';
 import { nameKey } from '../memory/names.js';
@@ -143,7 +144,7 @@ class ClaimMerge {
       ['kind', claim.kind === 'fact' ? undefined : claim.kind],
       ['holder', text(claim.holder)],
       ['reason', text(claim.reason)],
-      ['due', text(claim.due)],
+      ['due', claim.due && (deadlineDay(claim.due, this.page.date) ?? text(claim.due))],
     ];
   }
 

@@ -6,12 +6,14 @@ const DAY = String.raw`\d\d?(?:st|nd|rd|th)?\b`;
 const DATE_LENGTH = 32;
 const DATE_LABEL =
   /(?:^|[·|] )(?:(?:meeting )?date|published(?: on)?|posted(?: on)?|when(?=:)|(?:회의 ?)?(?:일시|일자)|날짜|작성일|발행일|게시일|입력|日付|日期|Дата) ?[:：|]? {1,2}(?=\d|\w{3,9}\.?,? (?:\w{3,9}\.? )?\d)/i;
+const WEEKDAY = '(?:mon|tues|wednes|thurs|fri|satur|sun)day';
+/** Each takes in all the words that fix the day, since a bare weekday is read as the coming one. */
 const DUE = [
   new RegExp(
-    String.raw`(?:\b(?:by|due|before|until|deadline)|기한|마감|📅):? (?:on |by )?(\d{4}-\d\d-\d\d|${MONTH} ${DAY}(?:,? \d{4})?|${DAY} ${MONTH}(?: \d{4})?|\d\d?/\d\d?|\d\d?월 \d\d?일|(?:next )?(?:mon|tues|wednes|thurs|fri|satur|sun)day|tomorrow|next (?:week|month)|(?:the )?end of (?:the )?\w+)`,
+    String.raw`(?:\b(?:by|due|before|until|deadline)|기한|마감|📅):? (?:on |by )?(?:${WEEKDAY},? (?!next))?((?:\d{4}-\d\d-\d\d|${MONTH} ${DAY}(?:,? \d{4})?|${DAY} ${MONTH}(?: \d{4})?|\d\d?/\d\d?|\d\d?월 \d\d?일|(?:next )?${WEEKDAY}(?:,? (?:the )?${DAY}(?![:.]\d| ?[ap]m))?|tomorrow|next (?:week|month)|(?:the )?end of (?:the )?\w+)(?:,? (?:of )?next (?:week|year)| after next)?)`,
     'i',
   ),
-  /(\d{4}-\d\d-\d\d|(?:\d{4}년 ?)?\d\d?월 ?\d\d?일|\d\d?\/\d\d?|(?:(?:이번|다음) ?주 ?)?[월화수목금토일]요일|(?:이번|다음) ?[주달]|내일) ?까지/,
+  /(\d{4}-\d\d-\d\d|(?:(?:\d{4}|내)년 ?)?\d\d?월 ?\d\d?일|\d\d?\/\d\d?|(?:(?:(?:이번|다?다음|[차담내금]|[첫둘셋넷]째|마지막) ?주|\d\d?일) ?)?[월화수목금토일]요일|(?:이번|다음) ?[주달]|내일)(?: [월화수목금토일]요일| ?\([월화수목금토일]\))? ?까지/,
 ];
 
 /** The date in a line such as "Date: 2 May 2026". */
