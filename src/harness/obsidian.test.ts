@@ -27,6 +27,12 @@ test('a new vault gets four dashboards, tier colours and its folders as settings
   expect(JSON.parse(vault.read('.obsidian/graph.json')).colorGroups[2].query).toBe('path:"wiki/L3-semantic/"');
 });
 
+test('a transcript, which is never ingested, is not listed as pending', async () => {
+  const { filters } = parse((await install()).read(DASHBOARDS_FILE)).views[3];
+  expect(filters.and).toContain('type != "transcript"');
+  expect(filters.and.at(-1).not).toContain('file.path.contains("/transcripts/")');
+});
+
 test('a page is due in Obsidian on the first day that it counts as faded', async () => {
   const { fades } = parse((await install()).read(DASHBOARDS_FILE)).formulas;
   const classes = [...fades.matchAll(/== "(\w+)", "(\d+)d"/g)];

@@ -53,8 +53,16 @@ function dashboards({ pages, rules }: Vault, language: Language): string {
     inFolder(RAW_FOLDER),
     'file.ext == "md"',
     'ingest_status != "done"',
+    // These are never stamped, since `ingest` passes over them.
     'type != "daily"',
-    { not: [inFolder(`${RAW_FOLDER}/assets`)] },
+    'type != "transcript"',
+    {
+      not: [
+        inFolder(`${RAW_FOLDER}/assets`),
+        'file.path.contains("/transcripts/")',
+        'file.path.endsWith(".transcript.md")',
+      ],
+    },
   ];
   const base = {
     formulas: {
