@@ -218,6 +218,14 @@ const CASES: Case[] = [
     at: [`${A}:3`],
   },
   {
+    rule: 'thin-support',
+    files: {
+      [A]: page('sources: [x]\n'),
+      ...several(12, (n) => [`${L3}/concept-${n}.md`, page('sources: [x]\n', '[[concept-a]]')]),
+    },
+    at: [],
+  },
+  {
     rule: 'crowded-map',
     files: {
       ...several(21, (n) => [`${L3}/concept-${n}.md`, page()]),
@@ -250,6 +258,18 @@ test.each(CASES)('$rule is found where it is, and nowhere else (%#)', async ({ r
     if (typeof text === 'string' && path.startsWith(L3) && rule !== 'broken-region')
       expect(vault.read(path)).toBe(text);
   expect((await vault.wiki.lint({ fix: true })).files).toEqual([]);
+});
+
+test("the command that is advised for a person's own crowded map does split it", async () => {
+  const subject = (n: number) => (n < 11 ? 'tea' : 'rail');
+  const vault = await makeVault({
+    ...several(22, (n) => [`${L3}/concept-${n}.md`, page(`tags: [${subject(n)}]\n`, `On ${subject(n)}.`)]),
+    'wiki/moc/mine-moc.md': `## Notes\n${Array.from({ length: 22 }, (_, n) => `- [[concept-${n}]]\n`).join('')}`,
+  });
+  const crowded = async () => (await vault.wiki.lint({ rule: 'crowded-map' })).findings;
+  const [{ message }] = await crowded();
+  vault.cli(/`llmwiki (.*)`/.exec(message)?.[1]?.split(' ') ?? []);
+  expect(await crowded()).toEqual([]);
 });
 
 test('quoting links gives valid YAML with the same links', () => {

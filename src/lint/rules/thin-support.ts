@@ -2,7 +2,6 @@ import type { Note } from '../../memory/note.js';
 import { inboundLinks } from '../inbound-links.js';
 import type { Flaw, Rule } from '../rule.js';
 
-/** The topics of one source link to each other, so it takes more than those. */
 const WIDELY_LINKED = 12;
 
 export const thinSupport: Rule = {
@@ -11,8 +10,12 @@ export const thinSupport: Rule = {
   wikiOnly: true,
   *check(survey): Iterable<Flaw> {
     const inbound = survey.once(inboundLinks);
+    // The topics of one source link to each other, which says nothing of how much rests on one of them.
     const linkers = (page: Note): number =>
-      [...(inbound.get(page.path) ?? [])].filter(({ tier }) => tier === 'L3' || tier === 'L4').length;
+      [...(inbound.get(page.path) ?? [])].filter(
+        (other) =>
+          (other.tier === 'L3' || other.tier === 'L4') && `${other.list('sources')}` !== `${page.list('sources')}`,
+      ).length;
     const thin = survey.pages.filter(
       (page) =>
         page.tier === 'L3' && !page.isStale && page.list('sources').length === 1 && linkers(page) >= WIDELY_LINKED,

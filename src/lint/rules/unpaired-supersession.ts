@@ -1,7 +1,7 @@
 import { canSetProperties } from '../../markdown/frontmatter.js';
-import { wikilink } from '../../markdown/inline.js';
 import { linkTarget, type Note } from '../../memory/note.js';
 import type { Draft } from '../../wiki/draft.js';
+import { withLink } from '../../wiki/rulings.js';
 import type { Flaw, Rule } from '../rule.js';
 import type { Survey } from '../survey.js';
 
@@ -13,8 +13,8 @@ function named(survey: Survey, page: Note, key: string): Note[] {
 }
 
 function linkBack(draft: Draft, successor: Note, old: Note): void {
-  const listed = draft.note(successor.path)?.list('supersedes') ?? [];
-  draft.setProperties(successor.path, { supersedes: [...listed, wikilink(draft.knowledge.linkTo(old))] });
+  const present = draft.note(successor.path) ?? successor;
+  draft.setProperties(successor.path, { supersedes: withLink(draft, present, 'supersedes', old) });
 }
 
 export const unpairedSupersession: Rule = {
