@@ -79,3 +79,17 @@ test("only the named pages are adopted, and never a person's text on a page that
   });
   await expect(vault.wiki.adopt({ slugs: ['nothing'] })).rejects.toThrow('page not found: nothing');
 });
+
+test('a section goes or stays with its subsections, and a list of sources stays', async () => {
+  const layers =
+    '## Layers\n\n### 1. Web\nIt routes.\n\n### 2. Store\n```sql\nSELECT 1\n```\n\n### 3. Queue\nIt waits.';
+  const design = '## Design\n\n### State\nIt has none.';
+  const sources = '## Sources\n- `raw/plan.md` — the first plan';
+  const vault = await makeVault({
+    [TOPIC]: `---\ntype: entity\n---\nIt takes orders.\n\n${layers}\n\n${design}\n\n${sources}\n`,
+  });
+  await vault.wiki.adopt();
+  const page = new Note(TOPIC, vault.read(TOPIC), 'page');
+  expect(page.region('overview')?.content.trim()).toBe(`It takes orders.\n\n${design}`);
+  expect(page.text).toContain(`${layers}\n\n${sources}`);
+});

@@ -88,7 +88,14 @@ export function adoptClaims(draft: Draft, paths: string[]): number {
   return distinct.length;
 }
 
-/** The blocks that explain a topic: its opening paragraphs, and each section that holds nothing but prose. */
+/** An overview is written again from claims, which would lose such a list. */
+const BIBLIOGRAPHY =
+  /^(?:sources?|references?|bibliography|further reading|see also|출처|참고(?: ?자료| ?문헌)?)(?: ?\(.*\))?$/i;
+
+/**
+ * The blocks that explain a topic: its opening paragraphs, and each section that holds nothing but prose.
+ * A section goes or stays with its subsections, since the overview is one stretch of the page.
+ */
 function proseOf(page: Note): Set<Block> {
   const fields = new Set(page.entries.flatMap((entry) => [entry, ...entry.fields]).map(({ block }) => block));
   const isProse = (block: Block): boolean =>
@@ -101,14 +108,21 @@ function proseOf(page: Note): Set<Block> {
   const sections: Block[][] = [[]];
   for (const [at, block] of page.ownBlocks.entries()) {
     if (block.kind === 'heading' && at === 0 && block.depth === 1) continue;
-    if (block.kind === 'heading') sections.push([]);
+    const [first] = sections.at(-1) ?? [];
+    const isBelow = first?.kind === 'heading' && block.depth > first.depth;
+    if (block.kind === 'heading' && !isBelow) sections.push([]);
     sections.at(-1)?.push(block);
   }
   const [opening = [], ...headed] = sections;
   const lead = opening.every(isProse)
     ? opening
     : opening.filter((block) => block.kind === 'paragraph' && !block.quoted && isProse(block));
-  const whole = headed.filter((blocks) => blocks.every(isProse) && !blocks.slice(1).every(isLinkOnly));
+  const whole = headed.filter(
+    (blocks) =>
+      blocks.every(isProse) &&
+      !blocks.every((block) => block.kind === 'heading' || isLinkOnly(block)) &&
+      !BIBLIOGRAPHY.test(blockText(page.text, blocks[0] as Block)),
+  );
   return new Set([...lead, ...whole.flat()]);
 }
 
