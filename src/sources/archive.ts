@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
 import { buffer } from 'node:stream/consumers';
-import { promisify } from 'node:util';
 import type { ParentNode } from 'domhandler';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { WikiError } from '../errors.js';
@@ -28,17 +27,12 @@ export class Archive {
       if (data.includes('EncryptedPackage', 0, 'utf16le')) throw encrypted();
       throw new WikiError('bad-input', 'It is in an older format than its name says.', 'Open it and save it again.');
     }
-    const zip = await promisify<Buffer, ZipFile>(yauzl.fromBuffer)(data).catch(() => {
+    const zip = await yauzl.fromBufferPromise(data).catch(() => {
       throw damaged('it is not a complete zip archive');
     });
     checkCount(zip.entryCount, MAX_ARCHIVE_ENTRIES, 'entries');
     const entries = new Map<string, Entry>();
-    await new Promise((resolve, reject) => {
-      zip
-        .on('entry', (entry: Entry) => entries.set(entry.fileName, entry))
-        .on('end', resolve)
-        .on('error', reject);
-    });
+    for await (const entry of zip.eachEntry()) entries.set(entry.fileName, entry);
     return new Archive(zip, entries);
   }
 
@@ -60,9 +54,7 @@ export class Archive {
     if (entry.isEncrypted()) throw encrypted();
     this.expanded += entry.uncompressedSize;
     checkSize(this.expanded, MAX_EXPANDED_BYTES, 'It expands to');
-    return new Promise((resolve, reject) => {
-      this.zip.openReadStream(entry, (error, stream) => (error ? reject(error) : resolve(buffer(stream))));
-    });
+    return buffer(await this.zip.openReadStreamPromise(entry));
   }
 
   async text(path: string): Promise<string> {
