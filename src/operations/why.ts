@@ -42,6 +42,8 @@ export interface ClaimProvenance extends ClaimFacts {
   successor?: ClaimFacts;
   /** The claim that a person corrected to this one. */
   corrects?: ClaimFacts;
+  /** The wording that a person put in its place. */
+  correction?: ClaimFacts;
 }
 
 export interface Provenance {
@@ -73,7 +75,9 @@ function provenanceOf(reader: Reader, claim: Claim): ClaimProvenance {
   const { knowledge } = reader;
   const { group, opponents, predecessors, successor } = knowledge.standing(claim);
   const facts = (other: Claim): ClaimFacts => claimFacts(knowledge, other);
-  const corrected = knowledge.cluster(claim).edges.find((edge) => edge.kind === 'corrects' && edge.from === claim)?.to;
+  const corrections = knowledge.cluster(claim).edges.filter(({ kind }) => kind === 'corrects');
+  const corrected = corrections.find(({ from }) => from === claim)?.to;
+  const correction = corrections.find(({ to }) => to === claim)?.from;
   return {
     ...facts(claim),
     quotes: [...new Set([claim, ...group])].flatMap((member) => quotesOf(reader, member)),
@@ -85,6 +89,7 @@ function provenanceOf(reader: Reader, claim: Claim): ClaimProvenance {
     replaced: predecessors.map(facts),
     successor: successor && facts(successor),
     corrects: corrected && facts(corrected),
+    correction: correction && facts(correction),
   };
 }
 
@@ -141,6 +146,7 @@ function claimLines(claim: ClaimProvenance): string[] {
     ...related('replaced', claim.replaced),
     ...related(claim.state === 'closed' ? 'closed by' : 'replaced by', [claim.successor]),
     ...related('corrects', [claim.corrects]),
+    ...related('corrected to', [claim.correction]),
   ];
 }
 
