@@ -65,6 +65,7 @@ it('runs the real whisper-cli from the command line, and says when nothing was h
     model,
   ]);
   expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining('No speech was heard') });
+  expect(run.stdout).not.toContain('llmwiki minutes');
   useStandIn('whisper-cli', HEARS_A_DECISION);
   const { files } = await vault.wiki.transcribe({ input: [recording], model });
   expect(files).toEqual(['raw/meetings/transcripts/2026-05-02 sync.transcript.md']);

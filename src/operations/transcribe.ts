@@ -22,7 +22,12 @@ import { firstLines, type Input, type WritingContext, writing } from './operatio
 
 export interface Transcribed {
   /** `existed` where the recording had a transcript already, and `planned` in a dry run. */
-  transcripts: { recordings: string[]; status: 'written' | 'existed' | 'planned'; transcript?: string }[];
+  transcripts: {
+    recordings: string[];
+    status: 'written' | 'existed' | 'planned';
+    transcript?: string;
+    isEmpty?: boolean;
+  }[];
   failed: Failure[];
   warnings: string[];
   /** With `check`. */
@@ -127,10 +132,12 @@ async function transcribeMeeting(
   const heard = await transcribe(options);
   const transcript = await command.change((draft) => writeTranscript(draft, meeting, heard));
   rmSync(options.workFolder, { recursive: true, force: true });
-  result.transcripts.push({ recordings, status: 'written', transcript });
+  result.transcripts.push({ recordings, status: 'written', transcript, ...(!heard.markdown && { isEmpty: true }) });
   result.warnings.push(...heard.warnings);
   if (!heard.markdown)
-    result.warnings.push(`No speech was heard, so ${transcript} is empty. Check the recording and the model.`);
+    result.warnings.push(
+      `No speech was heard, so ${transcript} is empty. Check the recording and the model, then name the recording to try again.`,
+    );
 }
 
 function checkRequest({ isRemote }: WritingContext, { backend, model, input }: Request): void {
@@ -191,7 +198,7 @@ export default writing({
       ...firstLines(transcripts.map(transcriptLine)),
       ...warnings,
       ...firstLines(failed.map(({ raw, reason }) => `${raw}: ${reason}`)),
-      ...(transcripts.some(({ status }) => status === 'written') ? ['Next: llmwiki minutes'] : []),
+      ...(transcripts.some(({ status, isEmpty }) => status === 'written' && !isEmpty) ? ['Next: llmwiki minutes'] : []),
     ].join('\n') || 'No recording is new.',
   failed: ({ failed, requirements = [] }) => failed.length > 0 || requirements.some(({ ok }) => !ok),
 });
