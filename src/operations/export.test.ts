@@ -89,6 +89,12 @@ test('a deck is cut into slides, and text cannot add a slide, a directive or a p
   expect(html.match(/Point number/g)).toHaveLength(30);
 });
 
+test("a source's headings are no points of a question's deck", async () => {
+  const { wiki } = await makeVault({ 'wiki/tea.md': '## Brewing\nGreen tea steeps at 70 degrees.\n' });
+  const { text } = await wiki.export({ what: 'deck', subject: 'How hot does green tea steep?' });
+  expect(text.match(/^- .*/gm)).toEqual(['- Green tea steeps at 70 degrees.']);
+});
+
 test('a question becomes a deck of its evidence, and a page one that names links by their titles', async () => {
   const { wiki } = await shop();
   expect((await wiki.export({ what: 'deck', subject: 'What is the budget?' })).text).toContain(

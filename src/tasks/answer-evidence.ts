@@ -19,7 +19,8 @@ export interface Evidence {
 
 export const ANSWER_TYPES = { passing: 'query', lasting: 'synthesis' };
 const RESTATED_TERMS_SHARE = 0.6;
-const SECTION_MARK = '§ ';
+/** What `recall` puts before the heading of the lines that follow. */
+export const SECTION_MARK = '§ ';
 
 /** The vault without the wiki's own answers, which would crowd out the evidence that they were written from. */
 class WithoutAnswers extends Reader {

@@ -10,6 +10,7 @@ import type { Note } from '../../memory/note.js';
 import { NESTED_FIELDS } from '../../memory/record.js';
 import type { Reader } from '../../search/reader.js';
 import { recall } from '../../search/recall.js';
+import { SECTION_MARK } from '../../tasks/answer-evidence.js';
 import { filesNamed } from '../find.js';
 
 interface Section {
@@ -76,13 +77,15 @@ function evidenceSections(reader: Reader, question: string): Section[] {
     );
   return pages.map(({ title, date, lines }) => ({
     heading: date ? `${title}, ${date}` : title,
-    points: lines.map(({ text }) =>
-      text
-        .split('\n')
-        .filter((line) => line.trim())
-        .map((line, at) => `${at > 0 ? '  ' : ''}- ${escapeParagraph(line)}`)
-        .join('\n'),
-    ),
+    points: lines
+      .filter(({ text }) => !text.startsWith(SECTION_MARK))
+      .map(({ text }) =>
+        text
+          .split('\n')
+          .filter((line) => line.trim())
+          .map((line, at) => `${at > 0 ? '  ' : ''}- ${escapeParagraph(line)}`)
+          .join('\n'),
+      ),
   }));
 }
 
