@@ -211,6 +211,23 @@ test('a named model gives a cited answer, once for a question and never for a me
   await page.goBack();
   await page.getByText('The wiki speaks of it.').waitFor();
   expect(model.requests).toHaveLength(1);
+  const warning = page.getByText('The wiki has changed since this answer.');
+  expect(await warning.count()).toBe(0);
+  await vault.wiki.retract({ target: 'source-plan' });
+  await warning.waitFor();
+  expect(model.requests).toHaveLength(1);
+  await warning.getByRole('button').click();
+  await expect.poll(() => model.requests.length).toBe(2);
+  expect(await warning.count()).toBe(0);
+});
+
+test('a file that is refused comes with the advice on what to do', async () => {
+  const page = await open(await makeVault());
+  await visit(page, 'add');
+  await page.setInputFiles('input[type=file]', { name: 'report.hwp', mimeType: '', buffer: Buffer.from('old') });
+  expect(await page.getByRole('alert').innerText()).toBe(
+    'The format .hwp is not supported. Save it as .hwpx and add that.',
+  );
 });
 
 test('HTML in a page, title or file name stays text, and no remote picture loads', async () => {

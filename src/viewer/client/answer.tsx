@@ -4,11 +4,11 @@ import type { Statement } from '../../operations/ask.js';
 import { Badge, Card, Empty, Loaded, Problem } from './parts.js';
 import { hrefWith, pageHref } from './route.js';
 import { call, failureOf, type ResultOf } from './server.js';
-import type { Loading } from './state.js';
+import { type Loading, useShell } from './state.js';
 import { say } from './words.js';
 
 /** An answer costs tokens, so coming back to a question, or a live update, does not ask it again. */
-const answers = new Map<string, Promise<ResultOf<'ask'>>>();
+const answers = new Map<string, { answer: Promise<ResultOf<'ask'>>; version: number }>();
 
 const submitted = new Set<string>();
 
@@ -52,34 +52,40 @@ export function Answer({
 }): VNode {
   const [loading, setLoading] = useState<Loading<ResultOf<'ask'>>>();
   const key = JSON.stringify([question, asOf]);
-  const ask = (): void => {
-    const answer = answers.get(key) ?? call('ask', { question, asOf });
-    answers.set(key, answer);
+  const { version } = useShell().session;
+  const isOutdated = (answers.get(key)?.version ?? version) !== version;
+  const ask = (anew: boolean): void => {
+    const asked = (!anew && answers.get(key)) || { answer: call('ask', { question, asOf }), version };
+    answers.set(key, asked);
     setLoading({ isBusy: true });
     const settle = (outcome: Omit<Loading<ResultOf<'ask'>>, 'isBusy'>): void => {
       if (!outcome.result?.statements) answers.delete(key);
       setLoading({ isBusy: false, ...outcome });
     };
-    answer.then(
+    asked.answer.then(
       (result) => settle({ result }),
       (error) => settle({ failure: failureOf(error) }),
     );
   };
   useEffect(() => {
-    if (submitted.delete(question) || answers.has(key)) ask();
+    if (submitted.delete(question)) ask(isOutdated);
+    else if (answers.has(key)) ask(false);
   }, []);
-  if (!loading)
-    return (
-      <p>
-        <button type="button" onClick={ask}>
-          {say('askModel', model)}
-        </button>
-      </p>
-    );
+  const askButton = (
+    <button type="button" onClick={() => ask(true)}>
+      {say('askModel', model)}
+    </button>
+  );
+  if (!loading) return <p>{askButton}</p>;
   return (
     <div class="answer" aria-live="polite">
       <Card title={say('answerBy', model)}>
         {loading.isBusy && <progress aria-label={say('working')} />}
+        {isOutdated && !loading.isBusy && (
+          <p class="facts">
+            {say('answerOutdated')} {askButton}
+          </p>
+        )}
         <Loaded of={loading}>
           {({ statements = [], found, missing, failure, notes }) => (
             <>

@@ -16,11 +16,15 @@ export function Title({ children }: { children: string }): VNode {
   return <h1>{children}</h1>;
 }
 
+/** What went wrong, and what to do about it. */
+export function failureText({ code, message, hint }: Failure): string {
+  return code === 'token' || code === 'offline' ? say(code) : [message, hint].filter(Boolean).join(' ');
+}
+
 export function Problem({ failure }: { failure: Failure }): VNode {
-  const { code, message } = failure;
   return (
     <p class="problem" role="alert">
-      {code === 'token' || code === 'offline' ? say(code) : message}
+      {failureText(failure)}
     </p>
   );
 }

@@ -10,7 +10,7 @@ import { Home } from './home.js';
 import { Icon, type IconName } from './icons.js';
 import { Page } from './page.js';
 import { Pages } from './pages.js';
-import { Problem } from './parts.js';
+import { failureText, Problem } from './parts.js';
 import { Review } from './review.js';
 import { href, type Params, useRoute } from './route.js';
 import { call, failureOf, fetchSession } from './server.js';
@@ -97,7 +97,7 @@ export function App(): VNode {
     try {
       setNotice({ text: done, change: (await write()).change });
     } catch (error) {
-      setNotice({ text: failureOf(error).message });
+      setNotice({ text: failureText(failureOf(error)) });
     }
     refresh();
   };

@@ -71,6 +71,7 @@ const WORDS = {
   withheld: ['Something confidential was withheld.', '기밀 자료는 제외했습니다.'],
   askModel: ['Let {0} answer', '{0}에게 답변 받기'],
   answerBy: ['Answer by {0}', '{0}의 답변'],
+  answerOutdated: ['The wiki has changed since this answer.', '이 답변 뒤에 위키가 바뀌었습니다.'],
   notAnswered: ['The evidence does not say: {0}', '근거에 없는 부분: {0}'],
 
   'disputed by': ['Disputed by', '상충하는 주장'],
