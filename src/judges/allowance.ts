@@ -1,9 +1,21 @@
 import { counted } from '../counting.js';
-import type { UserSettings } from '../vault/user-settings.js';
+import { SETTING_VARIABLES, type UserSettings } from '../vault/user-settings.js';
+import type { Model } from './models/model.js';
 import type { Stop } from './report.js';
 import { addNote, spentUnattended } from './task-notes.js';
 
 const FAILURES_IN_A_ROW = 5;
+/** What one command may spend on models that are paid for, unless the person sets a cap. */
+const DEFAULT_RUN_CAP = 1_000_000;
+
+interface Cap {
+  name: string;
+  tokens: number;
+  /** How to get past it. */
+  hint: string;
+  /** It does not count a model on this computer, which costs nothing. */
+  isForPaid?: true;
+}
 
 export interface Terms {
   root: string;
@@ -12,10 +24,26 @@ export interface Terms {
   maxTokens?: number;
 }
 
+function capOf({ root, today, isUnattended, maxTokens }: Terms, { runTokenCap, dailyTokenCap }: UserSettings): Cap {
+  const set = maxTokens ?? runTokenCap;
+  const leftToday = isUnattended ? dailyTokenCap - spentUnattended(root, today) : undefined;
+  if (leftToday !== undefined && (set === undefined || leftToday < set)) {
+    const hint = `${SETTING_VARIABLES.dailyTokenCap} sets that cap.`;
+    return { name: `the daily cap of ${counted(dailyTokenCap, 'token')}`, tokens: leftToday, hint };
+  }
+  const tokens = set ?? DEFAULT_RUN_CAP;
+  return {
+    name: `the cap of ${counted(tokens, 'token')}`,
+    tokens,
+    hint: `Run the command again, or raise the cap with --max-tokens or ${SETTING_VARIABLES.runTokenCap}.`,
+    isForPaid: set === undefined || undefined,
+  };
+}
+
 /** How much further one command's model calls may go. */
 export class Allowance {
   stopped: Stop | undefined;
-  private readonly cap: { name: string; tokens: number };
+  private readonly cap: Cap;
   private spent = 0;
   /** The estimates of the calls that are under way. */
   private reserved = 0;
@@ -23,26 +51,24 @@ export class Allowance {
 
   constructor(
     private readonly terms: Terms,
-    { runTokenCap = Number.POSITIVE_INFINITY, dailyTokenCap }: UserSettings,
+    settings: UserSettings,
   ) {
-    const { root, today, isUnattended, maxTokens = runTokenCap } = terms;
-    const leftToday = isUnattended ? dailyTokenCap - spentUnattended(root, today) : Number.POSITIVE_INFINITY;
-    this.cap =
-      leftToday < maxTokens
-        ? { name: `the daily cap of ${counted(dailyTokenCap, 'token')}`, tokens: leftToday }
-        : { name: `the cap of ${counted(maxTokens, 'token')}`, tokens: maxTokens };
+    this.cap = capOf(terms, settings);
   }
 
   /** Sets a task's estimate aside, if it fits. The run stops once no call under way can leave more room. */
-  reserve(tokens: number): boolean {
-    const fits = this.spent + this.reserved + tokens <= this.cap.tokens;
+  reserve(model: Model, tokens: number): boolean {
+    if (!this.limits(model)) return true;
+    const { cap } = this;
+    const fits = this.spent + this.reserved + tokens <= cap.tokens;
     if (fits) this.reserved += tokens;
     else if (this.reserved === 0)
-      this.stop('cap', `The next task, of about ${counted(tokens, 'token')}, would pass ${this.cap.name}.`);
+      this.stop('cap', `The next task, of about ${counted(tokens, 'token')}, would pass ${cap.name}. ${cap.hint}`);
     return fits;
   }
 
-  settle(reserved: number, tokens: number): void {
+  settle(model: Model, reserved: number, tokens: number): void {
+    if (!this.limits(model)) return;
     const { root, today, isUnattended } = this.terms;
     this.reserved -= reserved;
     this.spent += tokens;
@@ -56,5 +82,9 @@ export class Allowance {
 
   stop(cause: Stop['cause'], reason: string): void {
     this.stopped ??= { cause, reason };
+  }
+
+  private limits(model: Model): boolean {
+    return !(this.cap.isForPaid && model.isLocal);
   }
 }

@@ -114,9 +114,9 @@ class Loop {
     const prepared = await this.context.read((reader) => fresh.prepare(reader, due));
     if (!prepared || this.isStopped()) return true;
     const { estimate } = prepared;
-    if (!this.allowance.reserve(estimate)) return false;
+    if (!this.allowance.reserve(assignment.model, estimate)) return false;
     this.tried.add(due.id);
-    this.allowance.settle(estimate, await this.send(assignment, prepared));
+    this.allowance.settle(assignment.model, estimate, await this.send(assignment, prepared));
     return true;
   }
 

@@ -100,7 +100,8 @@ async function answerBy(
 ): Promise<void> {
   const { vault, today, command } = context;
   const allowance = new Allowance({ root: vault.root, today }, readUserSettings());
-  if (!allowance.reserve(totalTokens(estimateCall(task)))) throw new WikiError('limit', `${allowance.stopped?.reason}`);
+  if (!allowance.reserve(model, totalTokens(estimateCall(task))))
+    throw new WikiError('limit', `${allowance.stopped?.reason}`);
   const judge = model.name;
   const spending = noSpending();
   const accept = async (reply: unknown, dropFailures: boolean): Promise<{ result: GivenAnswer }> => {
