@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { nameModel } from '../../test/named-model.js';
 import { makeVault, type TestVault } from '../../test/vault.js';
@@ -82,8 +83,24 @@ it('gives a manager a page of results and risks', async () => {
   const vault = await busyWeek();
   const { slug, text } = await vault.wiki.weekly({ manager: true });
   expect(slug).toBe(`${SLUG}-manager`);
-  expect(text).toMatch(/Ship the price cache[\s\S]*Overdue/);
-  expect(text).not.toMatch(/Lunch|single item|\[\[/);
+  expect(text).toMatch(/Prices will be cached[\s\S]*200 ms[\s\S]*Overdue/);
+  expect(text).not.toMatch(/Ship|certificate|flaky|Lunch|single item|\[\[/);
+});
+
+it("gives a manager, and a manager's judge, only the tagged lines of the person's own notes", async () => {
+  const vault = await busyWeek();
+  vault.edit('raw/notes/2026-05-04.md', (text) => text.replace('price cache', 'price cache #report'));
+  vault.write({ 'raw/notes/2026-05-07.md': '- [ ] Call the dentist about the tooth\n- [x] #보고 배포 자동화 완료\n' });
+  await vault.wiki.ingest({ paths: [join(vault.root, 'raw/notes/2026-05-07.md')] });
+  await vault.wiki.note({ text: 'We decided to look for another job.' });
+  await vault.wiki.session({ action: 'close' });
+  expect((await vault.wiki.weekly({})).text).toMatch(/another job[\s\S]*dentist/);
+
+  const { text } = await vault.wiki.weekly({ manager: true });
+  expect(part(text, 'Done')).toBe('Done\n- Ship the price cache (2026-05-06)\n- 배포 자동화 완료 (2026-05-07)\n');
+  const { tasks } = await vault.wiki.tasks({ kind: 'review' });
+  const sent = JSON.stringify(tasks.find(({ input }) => input.reader === 'manager')?.input);
+  for (const shown of [text, sent]) expect(shown).not.toMatch(/dentist|another job|certificate|flaky/);
 });
 
 it("updates the page on a rerun and keeps a person's lines, once", async () => {

@@ -27,7 +27,9 @@ export default writing({
   summary: 'Review the last seven days: what was done, what changed, what is open and what comes next',
   group: 'Keep',
   examples: ['weekly', 'weekly --manager', 'weekly --today 2026-05-08'],
-  input: { manager: flag('Write a short version for a manager, without your reading and jottings') },
+  input: {
+    manager: flag('Write a short version for a manager, with only those lines of your notes that are tagged #report'),
+  },
   async run({ manager = false }, context): Promise<Reviewed> {
     const { command, today } = context;
     const path = await command.change((draft) => saveReview(draft, { last: today, isForManager: manager }), true);

@@ -21,8 +21,8 @@ import {
   type TaskKind,
   type TaskOptions,
 } from './task.js';
-import { firstDayOfWeek, type Happening, WEEK_DAYS, type WeekItem, weekItems } from './week.js';
-import { type Edition, extractiveReview, itemsFor, type Point, renderReview, reviewSlug } from './weekly-review.js';
+import { type Edition, firstDayOfWeek, type Happening, WEEK_DAYS, type WeekItem, weekItems } from './week.js';
+import { extractiveReview, type Point, renderReview, reviewSlug } from './weekly-review.js';
 
 const MATERIAL_TOKENS = 6000;
 const ITEM_LENGTH = 500;
@@ -62,7 +62,7 @@ function idOf(page: Note, { last, isForManager }: Edition): string {
 
 function inputOf(reader: Reader, edition: Edition, tokens: number): Record<string, unknown> | undefined {
   let used = 0;
-  const items = itemsFor(weekItems(reader, edition.last), edition)
+  const items = weekItems(reader, edition)
     .sort((a, b) => IMPORTANCE.indexOf(a.kind) - IMPORTANCE.indexOf(b.kind))
     .map(({ id, kind, text, due }) => ({ id, kind, text: shorten(plainText(text), ITEM_LENGTH), due }))
     .filter((item) => {
@@ -114,7 +114,7 @@ function apply(draft: Draft, id: string, answer: Answer, submission: Submission)
   const page = pageOf(draft.knowledge, edition);
   if (!page || idOf(page, edition) !== id) throw subjectChanged(id);
   if (page.value('reviewed_by') !== BUILTIN) return { status: 'repeated', slug: page.slug };
-  const items = itemsFor(weekItems(draft.reader, last), edition);
+  const items = weekItems(draft.reader, edition);
   const byId = new Map(items.map((item) => [item.id, item]));
   const problems: string[] = [];
   const review = extractiveReview(items, edition, draft.language);

@@ -5,6 +5,8 @@ import { changesSince } from '../memory/changes.js';
 import { citeClaim, citePage, statementOf } from '../memory/citing.js';
 import type { Claim } from '../memory/claims.js';
 import { addDays, daysBetween, findDay } from '../memory/dates.js';
+import type { Knowledge } from '../memory/knowledge.js';
+import { describeUnread } from '../memory/library.js';
 import { actionsAndQuestions, onePerGroup } from '../memory/listing.js';
 import { compareText, isTopicType } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
@@ -34,6 +36,14 @@ export interface WeekItem {
   due?: string;
 }
 
+/** Which review: that of the seven days up to `last`, for the person or for their manager. */
+export interface Edition {
+  last: string;
+  isForManager: boolean;
+}
+
+/** A manager hears of results and risks, and not of reading or the upkeep of the wiki. */
+const PERSONAL: Happening[] = ['learned', 'faded'];
 const PHRASES = {
   was: { en: 'Was', ko: '이전' },
   removed: { en: 'No longer stated', ko: '더 이상 언급되지 않음' },
@@ -42,6 +52,8 @@ const PHRASES = {
 };
 const DONE_HEADING = /^(?:done|한 ?일)/i;
 const TO_DO_HEADING = /^(?:to[- ]?do|할 ?일)/i;
+/** The tag by which a person lets a line of their own notes into the review for their manager. */
+const REPORT_TAG = /(?<!\S)#(?:report|보고)(?![\p{L}\p{N}_/-]) ?/giu;
 const JOTTING_LENGTH = 400;
 const FADED_PAGES = 5;
 
@@ -54,17 +66,21 @@ function item(kind: Happening, text: string, cites: string[], due?: string): Wee
 }
 
 /** The lines of a daily or scratch note. A check box says how one stands, and else the heading above it. */
-function jottings(note: Note): WeekItem[] {
+function jottings(note: Note): (WeekItem & { isReported: boolean })[] {
   let heading = '';
   return note.blocks.flatMap((block) => {
     const written = oneLine(plainText(blockText(note.text, block)));
     if (block.kind === 'heading') heading = written;
-    const [, box, text = ''] = /^(?:\[(.)\](?: |$))?(.*)/.exec(written) ?? [];
+    const untagged = written.replace(REPORT_TAG, '').trim();
+    const [, box, text = ''] = /^(?:\[(.)\](?: |$))?(.*)/.exec(untagged) ?? [];
     if (!['item', 'paragraph'].includes(block.kind) || !/[\p{L}\p{N}]/u.test(text) || box === '-') return [];
     const isDone = box ? /x/i.test(box) : DONE_HEADING.test(heading);
     const kind = isDone ? 'done' : box || TO_DO_HEADING.test(heading) ? 'open' : 'noted';
     const cite = fileLink(note.path, note.date ?? note.title);
-    return [item(kind, escapeText(shorten(text, JOTTING_LENGTH)), [cite], kind === 'open' ? findDay(text) : undefined)];
+    const due = kind === 'open' ? findDay(text) : undefined;
+    return [
+      { ...item(kind, escapeText(shorten(text, JOTTING_LENGTH)), [cite], due), isReported: untagged !== written },
+    ];
   });
 }
 
@@ -86,8 +102,29 @@ function acrossSources(claims: Claim[]): Claim[] {
     .map(({ claim }) => claim);
 }
 
-function claimItems({ knowledge }: Reader, last: string, language: Language): WeekItem[] {
-  const { learned, replaced, disputed, closed } = changesSince(knowledge, firstDayOfWeek(last), last);
+/** Whether a claim comes from a daily note, a scratch note or the session that took one in. */
+function isJotted(knowledge: Knowledge, { note }: Claim): boolean {
+  const page = knowledge.library.info(note.path);
+  const raw = page?.raw ? (knowledge.rawOf(page) ?? describeUnread(page.raw, 'raw')) : undefined;
+  return note.tier === 'L1' || note.type === 'session' || (raw !== undefined && restingReason(raw) === 'daily note');
+}
+
+function claimItems({ knowledge }: Reader, { last, isForManager }: Edition, language: Language): WeekItem[] {
+  const changes = changesSince(knowledge, firstDayOfWeek(last), last);
+  // A manager hears a statement only in the words of a source that is not the person's own note.
+  const sayable = (claim: Claim): Claim[] =>
+    isForManager
+      ? knowledge
+          .standing(claim)
+          .group.filter((member) => !isJotted(knowledge, member))
+          .slice(0, 1)
+      : [claim];
+  const [learned, closed] = [changes.learned.flatMap(sayable), changes.closed.flatMap(sayable)];
+  const disputed = changes.disputed.map((sides) => sides.flatMap(sayable)).filter((sides) => sides.length > 1);
+  const replaced = changes.replaced.flatMap(({ claim, by }) => {
+    const [[old], [successor]] = [sayable(claim), by ? sayable(by) : []];
+    return old && (successor || !by) ? [{ claim: old, by: successor }] : [];
+  });
   const cite = (claim: Claim): string =>
     claim.entry.id ? citeClaim(knowledge, claim) : citePage(knowledge, claim.note);
   const say = (claim: Claim): string => statementOf(claim, language);
@@ -98,6 +135,7 @@ function claimItems({ knowledge }: Reader, last: string, language: Language): We
     kind === 'decision' && date > addDays(last, -2 * WEEK_DAYS);
   const news = learned.filter((claim) => !told.has(claim) && !claim.isClosable);
   const open = onePerGroup(knowledge, actionsAndQuestions(knowledge))
+    .flatMap(sayable)
     .filter((claim) => isInForce(knowledge.standing(claim)) && (claim.note.knownSince ?? '') <= last)
     .sort((a, b) => compareText(a.date ?? '', b.date ?? ''));
   return [
@@ -135,14 +173,18 @@ function fadedItems(reader: Reader, last: string, language: Language): WeekItem[
     );
 }
 
-/** All that bears on the review of the seven days up to `last`, chosen by date. Nothing in it is confidential. */
-export function weekItems(reader: Reader, last: string): WeekItem[] {
+/** All that bears on a review, chosen by date. Nothing in it is confidential. */
+export function weekItems(reader: Reader, edition: Edition): WeekItem[] {
+  const { last, isForManager } = edition;
   const { language } = reader.index.vault;
-  const all = [
-    ...claimItems(reader, last, language),
-    ...weekNotes(reader, last).flatMap(jottings),
+  const jotted = weekNotes(reader, last).flatMap(jottings);
+  // By its words, since a to-do may be tagged on one day and ticked on another.
+  const reported = new Set(jotted.flatMap(({ text, isReported }) => (isReported ? text : [])));
+  const all: WeekItem[] = [
+    ...claimItems(reader, edition, language),
+    ...jotted.filter(({ text }) => !isForManager || reported.has(text)),
     ...fadedItems(reader, last, language),
-  ];
+  ].filter(({ kind }) => !isForManager || !PERSONAL.includes(kind));
   // A to-do is carried from day to day, and a daily note may also have been ingested. Once done, it is done.
   const items = new Map<string, WeekItem>();
   for (const next of all) {

@@ -7,7 +7,7 @@ import type { Language } from '../memory/words.js';
 import type { Draft } from '../wiki/draft.js';
 import { REVIEW_REGION, writeReview } from '../wiki/review-page.js';
 import { BUILTIN } from '../wiki/source-page.js';
-import { firstDayOfWeek, type Happening, WEEK_DAYS, type WeekItem, weekItems } from './week.js';
+import { type Edition, firstDayOfWeek, type Happening, WEEK_DAYS, type WeekItem, weekItems } from './week.js';
 
 /** A line of a review, as Markdown, with the links to what it rests on. */
 export type Point = Pick<WeekItem, 'text' | 'cites'>;
@@ -52,21 +52,9 @@ const OWN_LINES: Record<Part, number> = {
 };
 const MANAGER_LINES = 8;
 const PRIORITIES = 5;
-/** A manager hears of results and risks, and not of reading, jottings or the upkeep of the wiki. */
-const PERSONAL: Happening[] = ['learned', 'noted', 'faded'];
-
-/** Which review: that of the seven days up to `last`, for the person or for their manager. */
-export interface Edition {
-  last: string;
-  isForManager: boolean;
-}
 
 export function reviewSlug({ last, isForManager }: Edition): string {
   return `query-weekly-review-${last}${isForManager ? '-manager' : ''}`;
-}
-
-export function itemsFor(items: WeekItem[], { isForManager }: Edition): WeekItem[] {
-  return isForManager ? items.filter(({ kind }) => !PERSONAL.includes(kind)) : items;
 }
 
 /** The review that needs no judge: the week's own words, sorted. */
@@ -105,7 +93,7 @@ export function renderReview(review: Review, { isForManager }: Edition, language
 export function saveReview(draft: Draft, edition: Edition): string {
   const { language, knowledge } = draft;
   const { last, isForManager } = edition;
-  const items = itemsFor(weekItems(draft.reader, last), edition);
+  const items = weekItems(draft.reader, edition);
   const material = digest(items.map(({ id, kind }) => id + kind).join(), 12);
   const found = knowledge.resolve(reviewSlug(edition));
   const path = found?.area === 'page' ? found.path : draft.freePath('L2', reviewSlug(edition));
