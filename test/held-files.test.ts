@@ -58,12 +58,16 @@ it('keeps what the holder of a file saves while we wait for it', async () => {
   expect(vault.read('index.md')).toMatch(/source-plan[\s\S]*Typed meanwhile/);
 });
 
-it('names a file that stays held, and changes nothing', async () => {
+it('names a file that stays held, changes nothing, and still writes other files', async () => {
   const vault = await makeVault({ 'raw/plan.md': PLAN });
   const before = vault.snapshot();
-  hold('renameSync', (paths) => paths.endsWith('source-plan.md'));
-  await expect(vault.wiki.ingest()).rejects.toThrow('source-plan.md: another program holds it');
+  const hasLinkToIt = (path: string) =>
+    fs.statSync(join(vault.root, 'index.md')).nlink > 1 && /tmp,|\.displaced,/.test(path);
+  hold('renameSync', (paths) => paths.endsWith('index.md'));
+  hold('rmSync', hasLinkToIt);
+  await expect(vault.wiki.ingest()).rejects.toThrow('index.md: another program holds it');
   expect(vault.snapshot()).toEqual(before);
+  expect((await vault.wiki.note({ text: 'Still here.' })).files).toHaveLength(1);
 });
 
 it('reads folders and files that are listed as links and are none, as in OneDrive', async () => {

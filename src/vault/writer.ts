@@ -136,7 +136,7 @@ export class Writer {
   private takeBack(): void {
     if (statOf(this.stepsFile)) move(this.stepsFile, this.stepsFile + TAKING_BACK);
     for (const [index, [path, existed, after]] of [...this.steps().entries()].reverse()) {
-      const [target, displaced] = [this.target(path), this.staged(index) + DISPLACED];
+      const [target, displaced] = [this.target(path), this.displaced(index, path)];
       if (digestOf(bytesAt(target)) !== after) continue;
       // A new file that is still staged is someone else's, however alike.
       if (!existed && !statOf(this.staged(index))) remove(target);
@@ -166,6 +166,11 @@ export class Writer {
     return join(this.scratch, String(index));
   }
 
+  /** It is named after its file too, since it may outlast its change set. */
+  private displaced(index: number, path: string): string {
+    return `${this.staged(index)}.${digest(path)}${DISPLACED}`;
+  }
+
   private naming<Result>({ path }: { path: string }, step: () => Result): Result {
     try {
       return step();
@@ -176,10 +181,13 @@ export class Writer {
   }
 
   private clearScratch(): void {
-    patiently(() => {
+    try {
       fs.rmSync(this.scratch, { recursive: true, force: true });
-      fs.mkdirSync(this.scratch);
-    });
+    } catch {
+      // Windows keeps every link to a file that is open, which must not stop changes to other files.
+      for (const name of fs.readdirSync(this.scratch)) if (!name.endsWith(DISPLACED)) remove(join(this.scratch, name));
+    }
+    patiently(() => fs.mkdirSync(this.scratch, { recursive: true }));
   }
 
   /** The place on disk, which no `..` or symbolic link may lead out of the vault. */
@@ -217,7 +225,7 @@ export class Writer {
       return;
     }
     // Obsidian ignores our lock. The displaced file is kept until we know that it held what we expected.
-    const displaced = staged + DISPLACED;
+    const displaced = this.displaced(index, path);
     const wasEdited = (): boolean => before !== null && !sameBytes(bytesAt(displaced), before);
     // Whoever holds the file may be saving it, so each attempt looks at it anew.
     patiently(() => {
