@@ -13,13 +13,16 @@ const MIN_ENTRIES = 60;
 /** The share of a word's terms that the wiki must hold for the word to count as known. Pairs often match by chance. */
 const MATCHED_TERMS = 0.5;
 const MATCHED_SYLLABLE_PAIRS = 0.6;
+const USUAL_MENTIONS = 1.5;
+/** So many entries of usual mentions are added to a term's own, since one or two say little. */
+const ASSUMED_ENTRIES = 3;
 const KIN_SHARE = 0.6;
 const FRAME_SHARE = 0.4;
 const MAX_FRAME_WEIGHT = 1;
 
 export interface QueryTerm {
   term: string;
-  /** Its inverse document frequency. A term that the wiki lacks has the highest. */
+  /** Its inverse document frequency, raised where the pages that hold it dwell on it. */
   weight: number;
   /** How many entries that the audience may see hold it. */
   frequency: number;
@@ -63,9 +66,11 @@ function weightAt(reader: Reader, frequency: number): number {
   return Math.log(1 + (entries - frequency + 0.5) / (frequency + 0.5));
 }
 
+/** A word that names a subject comes up again where it comes up at all. One that is merely rare does not. */
 export function weigh(reader: Reader, term: string): QueryTerm {
-  const frequency = reader.index.store.frequency(term, hiddenFlags(reader));
-  return { term, frequency, weight: weightAt(reader, frequency) };
+  const { frequency, mentions } = reader.index.store.usage(term, hiddenFlags(reader));
+  const recurrence = (mentions / USUAL_MENTIONS + ASSUMED_ENTRIES) / (frequency + ASSUMED_ENTRIES);
+  return { term, frequency, weight: weightAt(reader, frequency) * Math.sqrt(recurrence) };
 }
 
 export function totalWeight(terms: QueryTerm[]): number {
@@ -94,6 +99,10 @@ class TermReader {
       terms: termsOfWord(word).map((term) => this.read(term, word)),
     }));
     for (const { word, terms } of words.slice(1)) for (const term of terms) term.isName ||= /^\p{Lu}/u.test(word);
+    for (const [at, { word, terms }] of words.entries()) {
+      const next = words[at + 1];
+      if (next) this.join(word + next.word, [...terms, ...next.terms]);
+    }
     const lacking = words.filter(
       ({ word, terms }) =>
         terms.filter((term) => isMatched(term) || isFrame(term.term)).length <
@@ -110,6 +119,15 @@ class TermReader {
     const meant = (isMatched(found) || isFrame(term) ? undefined : this.correct(term, word)) ?? found;
     this.known.set(term, meant).set(meant.term, meant);
     return meant;
+  }
+
+  /** Two words may be one in the wiki: "work flow" and "workflow", "GPT-4" and "GPT4". */
+  private join(compound: string, parts: QueryTerm[]): void {
+    if (parts.length !== 2 || !/^[A-Za-z0-9]+$/.test(compound)) return;
+    const [whole] = this.present(termsOfWord(compound.toLowerCase()).slice(0, 1));
+    if (!whole || parts.some(({ term }) => term === whole.term)) return;
+    const share = Math.min(1, whole.weight / totalWeight(parts));
+    for (const part of parts) part.kin = [{ term: whole.term, share }, ...(part.kin ?? [])];
   }
 
   private present(terms: string[]): QueryTerm[] {

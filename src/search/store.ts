@@ -1,7 +1,7 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Area } from '../memory/note.js';
 import { Database } from '../vault/sqlite.js';
-import { BUCKET_LETTERS, type Bucket, bucketOf, ENTRY_SHIFT, postingsIn, termsIn } from './postings.js';
+import { BUCKET_LETTERS, type Bucket, bucketOf, COUNT_MASK, ENTRY_SHIFT, IN_TITLE, postingsIn, termsIn } from './postings.js';
 import { SegmentBuilder } from './segment-builder.js';
 
 /** Bits of an entry that let ranking leave it out without reading its file's row. */
@@ -22,6 +22,7 @@ export interface Totals {
   pages: number;
 }
 
+const COUNTED_MENTIONS = 3;
 const MAX_SEGMENTS = 12;
 const MERGED_AT_ONCE = 8;
 const SEGMENT_POSTINGS = 3_000_000;
@@ -125,17 +126,21 @@ export class IndexStore {
       .filter((list) => list !== undefined);
   }
 
-  /** How many live entries without these flags hold a term. */
-  frequency(term: string, hiddenFlags: number): number {
+  /** How many live entries without these flags hold a term, and how often they do, counting the first few in each. */
+  usage(term: string, hiddenFlags: number): { frequency: number; mentions: number } {
     const { entries } = this;
-    let count = 0;
+    let frequency = 0;
+    let mentions = 0;
     for (const list of this.postings(term)) {
       for (let at = 0; at < list.length; at++) {
-        const slot = ((list[at] as number) >>> ENTRY_SHIFT) * 2;
-        if (entries[slot] !== 0 && ((entries[slot + 1] as number) & hiddenFlags) === 0) count++;
+        const posting = list[at] as number;
+        const slot = (posting >>> ENTRY_SHIFT) * 2;
+        if (entries[slot] === 0 || ((entries[slot + 1] as number) & hiddenFlags) !== 0) continue;
+        frequency++;
+        mentions += Math.min(posting & COUNT_MASK, COUNTED_MENTIONS) + (posting & IN_TITLE ? 1 : 0);
       }
     }
-    return count;
+    return { frequency, mentions };
   }
 
   /** The indexed terms that start with some Latin letters. Some may have no live entry left. */

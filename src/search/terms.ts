@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { inAmericanSpelling, withGreekSpelled } from './orthography.js';
 import { STOP_WORDS } from './vocabulary.js';
 
 const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
@@ -8,7 +9,7 @@ const PLAIN_WORD = /^[A-Za-z][a-z]{0,40}$/;
 const CAPITALISED_RUN = /\b[A-Z][\w.]*(?:[ -][A-Z][\w.]*)+/g;
 const SCRIPT_RUN =
   /([가-힣]+)|([\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+)|[^가-힣\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー々]+/gu;
-const IDENTIFIER_PART = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
+const IDENTIFIER_PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\d+/gu;
 const KOREAN_VERB =
   /(?:하|되|이|시키)(?:습니까|습니다|는가|나요|는데|지만|으며|다는|다고|다|며|고|는|던|여|어|면|기|지)$|(?:합|됩|입)니[다까]$|(?:인|한|된|일|할|될)(?:가요|까요|가|까|지|다)$|(?:이에요|예요|해요|해야|해서|이야|나요|는가|습니[다까]|으?려면)$/;
 const KOREAN_PARTICLE =
@@ -66,17 +67,17 @@ function stemOf(word: string): string[] {
   if (STOP_WORDS.has(lower) && (word.length < 2 || word !== word.toUpperCase())) return [];
   // The stemmer would make "use" the same as "US".
   if (/^us(?:e[sd]?|ing)$/.test(lower)) return ['use'];
-  if (/^[a-z]+$/.test(lower)) return [stemmer(lower)];
+  if (/^[a-z]+$/.test(lower)) return [stemmer(inAmericanSpelling(lower))];
   if (/^[!-~]+$/.test(lower)) return [lower];
   const unaccented = lower
     .normalize('NFD')
     .replace(/(?<=[a-z])\p{M}+/gu, '')
     .normalize('NFC');
-  return [/^[a-z]+$/.test(unaccented) ? stemmer(unaccented) : unaccented];
+  return [/^[a-z]+$/.test(unaccented) ? stemmer(inAmericanSpelling(unaccented)) : unaccented];
 }
 
 function alphabeticTerms(run: string): string[] {
-  const word = run.replace(/^[._,]+|[._,]+$|,/g, '').replace(/^v(?=\d+\.\d)/i, '');
+  const word = withGreekSpelled(run).replace(/^[._,]+|[._,]+$|,/g, '').replace(/^v(?=\d+\.\d)/i, '');
   if (word === '' || word.length > MAX_WORD_LENGTH) return [];
   if (/^\d+(?:\.\d+)*$/.test(word)) return [...new Set([word, word.split('.').slice(0, 2).join('.')])];
   if (/^(?:\p{Lu}\.)+\p{Lu}$/u.test(word)) return stemOf(word.replaceAll('.', ''));
