@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { termsOfWord, withoutEndings, wordsOf } from '../src/search/terms.js';
+import { termsOf, withoutEndings, wordsOf } from '../src/search/terms.js';
 import type { Server } from './server.js';
 
 export const PEER = 'node_modules/obsidian-llmwiki-mcp/dist/cli.js';
@@ -16,7 +16,7 @@ export function keywordsOf(question: string, texts: string[]): string[] {
   const words = wordsOf(question)
     // Japanese has no spaces, and its particles and endings are written in hiragana.
     .flatMap((word) => word.split(/\p{sc=Hiragana}+/u))
-    .filter((word) => termsOfWord(word).length > 0)
+    .filter((word) => termsOf(word).length > 0)
     .map((word) => (withoutEndings(word) || word).toLowerCase().slice(0, MAX_KEYWORD_LENGTH));
   return [...new Set(words)]
     .map((word) => ({ word, count: texts.filter((text) => text.includes(word)).length || Number.MAX_SAFE_INTEGER }))

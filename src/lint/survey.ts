@@ -4,6 +4,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
 import { compareText, isConflictCopy, TIER_FOLDERS } from '../memory/names.js';
 import { isPrivatePath, type Note } from '../memory/note.js';
+import { remembered } from '../remembered.js';
 import type { Reader } from '../search/reader.js';
 import { childPath } from '../vault/files.js';
 import { INDEX_FILE, type Vault } from '../vault/vault.js';
@@ -50,8 +51,7 @@ export class Survey {
 
   /** Remembers what several rules derive. */
   once<Value>(compute: (survey: Survey) => Value): Value {
-    if (!this.memos.has(compute)) this.memos.set(compute, compute(this));
-    return this.memos.get(compute) as Value;
+    return remembered(this.memos, compute, () => compute(this)) as Value;
   }
 
   maySee(path: string): boolean {
@@ -103,8 +103,7 @@ export class Survey {
   }
 
   at(note: Note, offset: number): { path: string; line: number } {
-    const lineOf = this.lineCounters.get(note) ?? lineCounter(note.text);
-    this.lineCounters.set(note, lineOf);
+    const lineOf = remembered(this.lineCounters, note, () => lineCounter(note.text));
     return { path: note.path, line: lineOf(offset) };
   }
 

@@ -1,4 +1,5 @@
 import { foldPath } from '../markdown/fingerprint.js';
+import { remembered } from '../remembered.js';
 import { type Citation, type Claim, citationsIn, type TopicRef } from './claims.js';
 import { type FileInfo, KEYS, type Library } from './library.js';
 import { compareText, isConflictCopy, isTopicType, nameKey, tierOf, withoutMd } from './names.js';
@@ -46,8 +47,7 @@ export class Knowledge {
   /** The same path always gives the same object, so notes and claims can be compared by identity. */
   note(path: string | undefined): Note | undefined {
     if (path === undefined) return undefined;
-    if (!this.notes.has(path)) this.notes.set(path, this.library.note(path));
-    return this.notes.get(path);
+    return remembered(this.notes, path, () => this.library.note(path));
   }
 
   /** The readable pages with a key, in path order. */
@@ -73,15 +73,14 @@ export class Knowledge {
   /** The L3 or L4 page with this title, else with this alias. */
   topicNamed(name: string): FileInfo | undefined {
     const key = nameKey(name);
-    if (!this.topicsByName.has(key)) {
+    return remembered(this.topicsByName, key, () => {
       const rank = (info: FileInfo): number => (info.stale ? 2 : 0) + (nameKey(info.title) === key ? 0 : 1);
       const [best] = this.library
         .lookup(KEYS.name(name))
         .filter((info) => key !== '' && isTopicType(info.type) && info.type !== 'synthesis' && !info.confidential)
         .sort((a, b) => rank(a) - rank(b) || compareText(a.path, b.path));
-      this.topicsByName.set(key, best);
-    }
-    return this.topicsByName.get(key);
+      return best;
+    });
   }
 
   procedureNamed(title: string): FileInfo | undefined {
@@ -115,8 +114,7 @@ export class Knowledge {
   cited({ target, id }: Citation, from: Note): Claim | undefined {
     const note = this.note(this.resolve(target, from.path)?.path);
     if (!note) return undefined;
-    if (!this.claimsById.has(note)) this.claimsById.set(note, new Map(note.claims.map((claim) => [claim.id, claim])));
-    return this.claimsById.get(note)?.get(id);
+    return remembered(this.claimsById, note, () => new Map(note.claims.map((claim) => [claim.id, claim]))).get(id);
   }
 
   /** The file at a path, however its case and Unicode form are spelt. */
@@ -281,12 +279,7 @@ export class Knowledge {
   }
 
   private namesakes(target: string): FileInfo[] {
-    let files = this.filesByName.get(target);
-    if (!files) {
-      files = this.library.lookup(KEYS.file(target));
-      this.filesByName.set(target, files);
-    }
-    return files;
+    return remembered(this.filesByName, target, () => this.library.lookup(KEYS.file(target)));
   }
 
   private presence(claim: Claim): Presence {

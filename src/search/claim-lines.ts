@@ -3,6 +3,7 @@ import { datesDiffer } from '../memory/dates.js';
 import type { FileInfo } from '../memory/library.js';
 import { numbersDiffer } from '../memory/numbers.js';
 import { isInForce } from '../memory/standing.js';
+import { remembered } from '../remembered.js';
 import { closeClaims } from './close-claims.js';
 import type { Reader } from './reader.js';
 
@@ -45,10 +46,8 @@ function remarks(reader: Reader, claim: Claim, underPage: string, extra: (string
 export function laterUncompared(reader: Reader, claim: Claim): Claim | undefined {
   const since = reader.index.info(claim.note.path)?.date;
   if (!since) return undefined;
-  const known = laterClaims.get(reader) ?? new Map<Claim, Claim | undefined>();
-  laterClaims.set(reader, known);
-  if (!known.has(claim)) known.set(claim, findLater(reader, claim, since));
-  return known.get(claim);
+  const known = remembered(laterClaims, reader, () => new Map<Claim, Claim | undefined>());
+  return remembered(known, claim, () => findLater(reader, claim, since));
 }
 
 function findLater(reader: Reader, claim: Claim, since: string): Claim | undefined {

@@ -1,6 +1,7 @@
 import type { Claim } from '../memory/claims.js';
 import type { FileInfo } from '../memory/library.js';
 import { compareText } from '../memory/names.js';
+import { remembered } from '../remembered.js';
 import { Matches } from './match.js';
 import { passagesOf } from './passages.js';
 import { hiddenFlags, type QueryTerm, weigh } from './query.js';
@@ -25,8 +26,7 @@ const EMPTY_PAGE_COST = 0.1;
 const claimTerms = new WeakMap<Claim, Set<string>>();
 
 function termsOfClaim(claim: Claim): Set<string> {
-  if (!claimTerms.has(claim)) claimTerms.set(claim, new Set(termsOf(claim.text)));
-  return claimTerms.get(claim) as Set<string>;
+  return remembered(claimTerms, claim, () => new Set(termsOf(claim.text)));
 }
 
 /** The claims on other pages that are closest in wording to a claim, the closest first. */
@@ -39,8 +39,7 @@ export function closeClaims(
 ): CloseClaim[] {
   const { index, knowledge } = reader;
   const weights = index.memo(`weights:${hiddenFlags(reader)}`, () => new Map<string, QueryTerm>());
-  const weighed = (term: string): QueryTerm =>
-    weights.get(term) ?? (weights.set(term, weigh(reader, term)).get(term) as QueryTerm);
+  const weighed = (term: string): QueryTerm => remembered(weights, term, () => weigh(reader, term));
   const size = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + weighed(term).weight, 0);
   const own = termsOfClaim(claim);
   const ownSize = size(own);

@@ -5,6 +5,7 @@ import { splitSentences } from '../markdown/sentences.js';
 import { type Citation, type Claim, citationsIn, readQuote } from '../memory/claims.js';
 import type { Note } from '../memory/note.js';
 import { isHeading } from '../memory/words.js';
+import { remembered } from '../remembered.js';
 import { bookkeeping, type Chunk, chunksOf, descend } from './chunks.js';
 import { codePieces, wholeCode } from './code.js';
 import { numberedLists, tableHeaders } from './layout.js';
@@ -192,8 +193,7 @@ class PassageCutter {
 
   passages(index: number): Passage[] {
     const chunk = this.chunks[index];
-    if (chunk && !this.done.has(index)) this.done.set(index, this.cut(chunk));
-    return this.done.get(index) ?? [];
+    return chunk ? remembered(this.done, index, () => this.cut(chunk)) : [];
   }
 
   private cut({ blocks, headings: above }: Chunk): Passage[] {
@@ -260,10 +260,5 @@ class PassageCutter {
 }
 
 export function passagesOf(note: Note, chunk: number): Passage[] {
-  let cutter = cutters.get(note);
-  if (!cutter) {
-    cutter = new PassageCutter(note);
-    cutters.set(note, cutter);
-  }
-  return cutter.passages(chunk);
+  return remembered(cutters, note, () => new PassageCutter(note)).passages(chunk);
 }

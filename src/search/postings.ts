@@ -7,7 +7,7 @@ export const IN_TITLE = 0x80;
 export const IN_HEADING = 0x40;
 export const COUNT_MASK = 0x3f;
 
-/** Terms that start alike, stored as one row. `directory` holds "\nterm\tstart length" for each. */
+/** Terms that start alike, stored as one row. `directory` holds "\nterm\tstart length" for each, in their order. */
 export interface Bucket {
   directory: string;
   data: Uint32Array;
@@ -26,15 +26,22 @@ export function bucketOf(term: string): string {
 }
 
 function slice(bucket: Bucket, range: string): Uint32Array {
-  const [start, length] = range.split(' ').map(Number) as [number, number];
-  return bucket.data.subarray(start, start + length);
+  const start = Number.parseInt(range, 10);
+  return bucket.data.subarray(start, start + Number(range.slice(range.indexOf(' '))));
 }
 
 export function postingsIn(bucket: Bucket, term: string): Uint32Array | undefined {
-  const at = bucket.directory.indexOf(`\n${term}\t`);
-  if (at < 0) return undefined;
-  const from = at + term.length + 2;
-  return slice(bucket, bucket.directory.slice(from, bucket.directory.indexOf('\n', from)));
+  const { directory } = bucket;
+  for (let low = 1, high = directory.length; low < high; ) {
+    const start = directory.lastIndexOf('\n', ((low + high) >>> 1) - 1) + 1;
+    const tab = directory.indexOf('\t', start);
+    const end = directory.indexOf('\n', tab);
+    const listed = directory.slice(start, tab);
+    if (listed === term) return slice(bucket, directory.slice(tab + 1, end));
+    if (listed < term) low = end + 1;
+    else high = start;
+  }
+  return undefined;
 }
 
 export function termsIn(directory: string, prefix: string): string[] {

@@ -4,7 +4,7 @@ import { foldQuote } from '../memory/quotes.js';
 import type { Reader } from './reader.js';
 import { kinOf, slipsOf } from './spelling.js';
 import { PRIVATE_ENTRY, RAW_ENTRY } from './store.js';
-import { termsOf, termsOfWord, wordsOf } from './terms.js';
+import { hasTerm, termsOf, wordsOf } from './terms.js';
 import { COMPARISON, EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
 
 const MAX_QUESTION_CHARACTERS = 4000;
@@ -54,8 +54,6 @@ export interface Query {
   rarest: number;
 }
 
-let frameTerms: Set<string> | undefined;
-
 /** The flags of entries that an audience does not get. */
 export function hiddenFlags({ audience }: Reader): number {
   return (audience.raw ? 0 : RAW_ENTRY) | (audience.private ? 0 : PRIVATE_ENTRY);
@@ -77,9 +75,10 @@ export function totalWeight(terms: QueryTerm[]): number {
   return terms.reduce((sum, { weight }) => sum + weight, 0);
 }
 
+const FRAMES = FRAME_WORDS.split(/\s+/);
+
 function isFrame(term: string): boolean {
-  frameTerms ??= new Set(termsOf(FRAME_WORDS));
-  return frameTerms.has(term);
+  return FRAMES.some((word) => hasTerm(word, term));
 }
 
 export function isMatched({ frequency, kin }: QueryTerm): boolean {
@@ -96,7 +95,7 @@ class TermReader {
   wording(text: string): Wording {
     const words = wordsOf(text).map((word) => ({
       word,
-      terms: termsOfWord(word).map((term) => this.read(term, word)),
+      terms: termsOf(word).map((term) => this.read(term, word)),
     }));
     for (const { word, terms } of words.slice(1)) for (const term of terms) term.isName ||= /^\p{Lu}/u.test(word);
     for (const [at, { word, terms }] of words.entries()) {
@@ -124,7 +123,7 @@ class TermReader {
   /** Two words may be one in the wiki: "work flow" and "workflow", "GPT-4" and "GPT4". */
   private join(compound: string, parts: QueryTerm[]): void {
     if (parts.length !== 2 || !/^[A-Za-z0-9]+$/.test(compound)) return;
-    const [whole] = this.present(termsOfWord(compound.toLowerCase()).slice(0, 1));
+    const [whole] = this.present(termsOf(compound.toLowerCase()).slice(0, 1));
     if (!whole || parts.some(({ term }) => term === whole.term)) return;
     const share = Math.min(1, whole.weight / totalWeight(parts));
     for (const part of parts) part.kin = [{ term: whole.term, share }, ...(part.kin ?? [])];

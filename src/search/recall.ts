@@ -7,7 +7,7 @@ import { parseQuery, type Query } from './query.js';
 import { type Hit, type Ranking, rank } from './rank.js';
 import type { Reader } from './reader.js';
 import { type Candidate, candidatesFor } from './select.js';
-import { termsOfWord, wordsOf } from './terms.js';
+import { termsOf, wordsOf } from './terms.js';
 import { verdictOn } from './verdict.js';
 
 export { confidenceOfPage } from './evidence.js';
@@ -61,7 +61,7 @@ function corrections({ corrected }: Query, candidates: Candidate[]): string[] {
   return corrected.flatMap(({ typed, term }) => {
     const texts = candidates.filter(({ fit }) => fit.passage.terms.includes(term)).map(({ fit }) => fit.passage.text);
     const words = wordsOf([texts[0], ...new Set(candidates.map(({ hit }) => hit.page.title))].join(' '));
-    const meant = words.find((word) => termsOfWord(word).includes(term));
+    const meant = words.find((word) => termsOf(word).includes(term));
     return meant ? `Read "${typed}" as "${meant}".` : [];
   });
 }

@@ -55,22 +55,22 @@ export class SegmentBuilder {
     const { log, size } = this;
     const counts = new Uint32Array(this.ids.size);
     for (let at = 0; at < size * 2; at += 2) (counts[log[at] as number] as number)++;
-    const members = new Map<string, { terms: string[]; ids: number[] }>();
-    for (const [term, id] of this.ids) {
+    const members = new Map<string, string[]>();
+    for (const term of this.ids.keys()) {
       const name = bucketOf(term);
-      const member = members.get(name) ?? { terms: [], ids: [] };
-      if (member.ids.push(id) === 1) members.set(name, member);
-      member.terms.push(term);
+      const terms = members.get(name) ?? [];
+      if (terms.push(term) === 1) members.set(name, terms);
     }
     const sorted = new Uint32Array(size);
     const next = new Uint32Array(this.ids.size);
     let end = 0;
-    const buckets = [...members].map(([name, { terms, ids }]): [string, Bucket] => {
+    const buckets = [...members].map(([name, terms]): [string, Bucket] => {
       const start = end;
-      const lines = ids.map((id, at) => {
+      const lines = terms.sort().map((term) => {
+        const id = this.ids.get(term) as number;
         next[id] = end;
         end += counts[id] as number;
-        return `${terms[at]}\t${(next[id] as number) - start} ${counts[id]}`;
+        return `${term}\t${(next[id] as number) - start} ${counts[id]}`;
       });
       return [name, { directory: `\n${lines.join('\n')}\n`, data: sorted.subarray(start, end) }];
     });

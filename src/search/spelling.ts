@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { initialsTerm, termsOf } from './terms.js';
+import { hasTerm, initialsTerm, termsOf } from './terms.js';
 import type { VaultIndex } from './vault-index.js';
 import { WORD_FAMILIES } from './vocabulary.js';
 
@@ -9,19 +9,18 @@ const MAX_SUFFIX_LETTERS = 3;
 /** Words that agree in this many letters are kin however they end. */
 const SURE_ROOT_LETTERS = 7;
 
-let families: string[][] | undefined;
+const FAMILIES = WORD_FAMILIES.split(',').map((family) => family.trim().split(' '));
 
 /** The terms that may stand for a word although they are not its own: Europe and European, died and death, SUV. */
 export function kinOf(index: VaultIndex, term: string, word: string): string[] {
   if (!/^[a-z]+$/.test(term)) return [];
-  families ??= WORD_FAMILIES.split(',').map(termsOf);
   const root = term.slice(0, MIN_ROOT_LETTERS);
   const sharesRoot = (other: string): boolean =>
     (other.startsWith(term) || term.startsWith(other)) &&
     /^[a-z]+$/.test(other) &&
     (Math.abs(other.length - term.length) <= MAX_SUFFIX_LETTERS ||
       Math.min(other.length, term.length) >= SURE_ROOT_LETTERS);
-  const family = families.find((forms) => forms.includes(term)) ?? [];
+  const family = FAMILIES.find((forms) => forms.some((form) => hasTerm(form, term)))?.flatMap(termsOf) ?? [];
   const isAbbreviation = /^[A-Z][A-Z.]+$/.test(word);
   const kin = new Set([
     ...family,

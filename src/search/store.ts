@@ -1,7 +1,17 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Area } from '../memory/note.js';
+import { remembered } from '../remembered.js';
 import { Database } from '../vault/sqlite.js';
-import { BUCKET_LETTERS, type Bucket, bucketOf, COUNT_MASK, ENTRY_SHIFT, IN_TITLE, postingsIn, termsIn } from './postings.js';
+import {
+  BUCKET_LETTERS,
+  type Bucket,
+  bucketOf,
+  COUNT_MASK,
+  ENTRY_SHIFT,
+  IN_TITLE,
+  postingsIn,
+  termsIn,
+} from './postings.js';
 import { SegmentBuilder } from './segment-builder.js';
 
 /** Bits of an entry that let ranking leave it out without reading its file's row. */
@@ -13,6 +23,12 @@ export interface StoredFile {
   id: number;
   path: string;
   signature: number;
+}
+
+/** Postings that were stored together. It never changes, and its id is never given again. */
+interface Segment {
+  id: number;
+  size: number;
 }
 
 /** Totals over the live entries. */
@@ -59,11 +75,13 @@ export class IndexStore {
   private used = 1;
   /** Changes when the index is built anew. Until then an id means one version of one file, so its row can be kept. */
   private epoch = 0;
-  private segments: { id: number; size: number }[] = [];
+  private segments: Segment[] = [];
   private builder = new SegmentBuilder();
-  private readonly buckets = new Map<string, Bucket[]>();
+  /** What has been read of each segment, by the bucket's name. */
+  private readonly buckets = new Map<number, Map<string, Bucket | undefined>>();
   private readonly infos = new Map<number, FileInfo>();
-  private readonly ids = new Map<string, number | undefined>();
+  private readonly ids = new Map<string, number>();
+  private readonly absent = new Set<string>();
 
   constructor(file: string) {
     this.db = new Database(file, SCHEMA);
@@ -121,9 +139,12 @@ export class IndexStore {
   }
 
   postings(term: string): Uint32Array[] {
-    return this.bucketsOf(term)
-      .map((bucket) => postingsIn(bucket, term))
-      .filter((list) => list !== undefined);
+    const lists: Uint32Array[] = [];
+    for (const bucket of this.bucketsOf(term)) {
+      const list = postingsIn(bucket, term);
+      if (list) lists.push(list);
+    }
+    return lists;
   }
 
   /** How many live entries without these flags hold a term, and how often they do, counting the first few in each. */
@@ -155,22 +176,26 @@ export class IndexStore {
 
   info(id: number): FileInfo {
     const known = this.infos.get(id);
-    if (known) return this.located(id, known);
+    if (known) return known;
     const row = this.db.get<{ info: string }>('SELECT info FROM files WHERE id = ?', id);
     if (!row) throw new Error('The index is corrupt.');
     return this.remember(id, row.info);
   }
 
   idOf(path: string): number | undefined {
-    if (!this.ids.has(path)) this.ids.set(path, this.stored(path)?.id);
-    return this.ids.get(path);
+    const known = this.ids.get(path);
+    if (known && this.fileOf(known) === known) return known;
+    const id = this.absent.has(path) ? undefined : this.stored(path)?.id;
+    if (id) this.ids.set(path, id);
+    else this.absent.add(path);
+    return id;
   }
 
   list(area: Area): FileInfo[] {
     const condition = area === 'raw' ? "path >= 'raw/' AND path < 'raw0' AND area = ?" : 'area = ?';
     return this.db
       .all<{ id: number; info: string }>(`SELECT id, info FROM files WHERE ${condition}`, area)
-      .map(({ id, info }) => this.located(id, this.infos.get(id) ?? this.remember(id, info)));
+      .map(({ id, info }) => this.infos.get(id) ?? this.remember(id, info));
   }
 
   stored(path: string): StoredFile | undefined {
@@ -250,10 +275,6 @@ export class IndexStore {
   private remember(id: number, json: string): FileInfo {
     const info = JSON.parse(json) as FileInfo;
     this.infos.set(id, info);
-    return this.located(id, info);
-  }
-
-  private located(id: number, info: FileInfo): FileInfo {
     this.ids.set(info.path, id);
     return info;
   }
@@ -268,19 +289,21 @@ export class IndexStore {
   private load(state: { summary: string; entries: Uint8Array } | undefined): void {
     const empty = { totals: { entries: 0, length: 0, pages: 0 }, segments: [], epoch: Math.random() };
     const { totals, segments, epoch } = state ? (JSON.parse(state.summary) as typeof empty) : empty;
-    if (epoch !== this.epoch) this.infos.clear();
+    if (epoch !== this.epoch) for (const cache of [this.infos, this.ids]) cache.clear();
     Object.assign(this, { totals, segments, epoch });
     this.entries = state ? toWords(state.entries) : new Uint32Array(2);
     this.used = this.entries.length / 2;
-    for (const cache of [this.buckets, this.ids]) cache.clear();
+    this.absent.clear();
+    for (const id of this.buckets.keys()) if (!this.segments.some((kept) => kept.id === id)) this.buckets.delete(id);
   }
 
   private bucketsOf(term: string): Bucket[] {
     const name = bucketOf(term);
-    let buckets = this.buckets.get(name);
-    if (!buckets) {
-      buckets = this.segments.flatMap(({ id }) => this.bucketsWhere('segment = ? AND name = ?', id, name));
-      this.buckets.set(name, buckets);
+    const buckets: Bucket[] = [];
+    for (const { id } of this.segments) {
+      const read = remembered(this.buckets, id, () => new Map<string, Bucket | undefined>());
+      const bucket = remembered(read, name, () => this.bucketsWhere('segment = ? AND name = ?', id, name)[0]);
+      if (bucket) buckets.push(bucket);
     }
     return buckets;
   }
@@ -293,7 +316,7 @@ export class IndexStore {
 
   private flush(): void {
     if (this.builder.size === 0) return;
-    const id = Math.max(0, ...this.segments.map((segment) => segment.id)) + 1;
+    const id = Math.floor(Math.random() * 2 ** 48);
     for (const [name, { directory, data }] of this.builder.buckets()) {
       this.db.run('INSERT INTO buckets VALUES (?, ?, ?, ?)', id, name, directory, toBytes(data));
     }

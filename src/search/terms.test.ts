@@ -2,12 +2,22 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { COUNT_MASK, forEachTerm } from './postings.js';
 import { SegmentBuilder } from './segment-builder.js';
-import { initialsOf, termsOf } from './terms.js';
+import { analyseStretch, initialsOf, termsOf } from './terms.js';
 
 it.each([
   ['caching', 'cached'],
   ['Café', 'cafe'],
   ['ＡＰＩ', 'api'],
+  ['APIs', 'API'],
+  ['behavioural', 'behavioral'],
+  ['summarised', 'summarizing'],
+  ['analyse', 'analyzed'],
+  ['centres', 'center'],
+  ['anaemia', 'anemia'],
+  ['licence', 'license'],
+  ['revise', 'revision'],
+  ['TGF-β', 'TGF-beta'],
+  ['TNFα', 'TNFalpha'],
   ['U.S.', 'US'],
   ['v2.14', '2.14'],
   ['1,000', '1000'],
@@ -28,6 +38,10 @@ it('keeps an identifier whole and in its parts, however it is cased', () => {
 
 it('tells C, C++ and C# apart', () => {
   expect(new Set(['C', 'C++', 'C#'].map((name) => termsOf(name)[0])).size).toBe(3);
+});
+
+it('leaves alone what only looks like a British spelling or a Greek symbol', () => {
+  expect(termsOf('four tour flour aerial λόγος')).toEqual(['four', 'tour', 'flour', 'aerial', 'λόγος']);
 });
 
 it('tells the US from its use', () => {
@@ -55,6 +69,7 @@ it('indexes any text under exactly the terms that a question would be read as', 
       const indexed: string[] = [];
       for (const [, bucket] of builder.buckets())
         forEachTerm(bucket, (term, [posting = 0]) => indexed.push(...Array(posting & COUNT_MASK).fill(term)));
+      expect(termsOf(text)).toEqual(analyseStretch(text));
       expect(indexed.sort()).toEqual(termsOf(text).sort());
     }),
     { seed: 1, numRuns: 1000 },

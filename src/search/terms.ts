@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import { inAmericanSpelling, withGreekSpelled } from './orthography.js';
 import { STOP_WORDS } from './vocabulary.js';
+import { WordTable } from './word-table.js';
 
 const LETTERS = '[\\p{L}\\p{N}\\p{M}]+';
 /** A word, kept whole across the marks inside identifiers, versions and numbers, and with those of C++ and C#. */
@@ -22,8 +23,7 @@ const PAST_FINAL = 20;
 const MAX_WORD_LENGTH = 64;
 const MAX_NAME_LENGTH = 60;
 const MAX_INITIALS = 5;
-const CACHED_WORDS = 200_000;
-const analysed = new Map<string, string[]>();
+const CACHED_TERMS = 300_000;
 
 function bigrams(run: string): string[] {
   const letters = [...run];
@@ -77,7 +77,9 @@ function stemOf(word: string): string[] {
 }
 
 function alphabeticTerms(run: string): string[] {
-  const word = withGreekSpelled(run).replace(/^[._,]+|[._,]+$|,/g, '').replace(/^v(?=\d+\.\d)/i, '');
+  const word = withGreekSpelled(run)
+    .replace(/^[._,]+|[._,]+$|,/g, '')
+    .replace(/^v(?=\d+\.\d)/i, '');
   if (word === '' || word.length > MAX_WORD_LENGTH) return [];
   if (/^\d+(?:\.\d+)*$/.test(word)) return [...new Set([word, word.split('.').slice(0, 2).join('.')])];
   if (/^(?:\p{Lu}\.)+\p{Lu}$/u.test(word)) return stemOf(word.replaceAll('.', ''));
@@ -105,21 +107,38 @@ export function analyseStretch(text: string): string[] {
   return PLAIN_WORD.test(text) ? stemOf(text) : wordsOf(text).flatMap(analyse);
 }
 
-/** `analyse`, remembered. */
-export function termsOfWord(word: string): string[] {
-  let terms = analysed.get(word);
-  if (!terms) {
-    if (analysed.size >= CACHED_WORDS) analysed.clear();
-    terms = analyse(word);
-    if (word.length <= MAX_WORD_LENGTH) analysed.set(word, terms);
+/** Analyses each distinct stretch of text once. */
+class TermCache {
+  size = 0;
+  /** By a stretch's number in the table, which is never 0. */
+  private readonly analysed: string[][] = [[]];
+  private readonly stretches = new WordTable((stretch) => {
+    const terms = analyseStretch(stretch);
+    this.size += terms.length || 1;
+    return this.analysed.push(terms) - 1;
+  });
+
+  termsOf(text: string): string[] {
+    const terms: string[] = [];
+    this.stretches.scan(text, (number) => {
+      const known = this.analysed[number] as string[];
+      for (let at = 0; at < known.length; at++) terms.push(known[at] as string);
+    });
+    return terms;
   }
-  return terms;
 }
 
+let cache = new TermCache();
+
+/** The terms of a text, in the order in which they were written. */
 export function termsOf(text: string): string[] {
-  const terms: string[] = [];
-  for (const word of wordsOf(text)) for (const term of termsOfWord(word)) terms.push(term);
-  return terms;
+  if (cache.size > CACHED_TERMS) cache = new TermCache();
+  return cache.termsOf(text);
+}
+
+/** Whether a plain word has a term. Only one that starts alike is analysed, which spares a new process most of a list. */
+export function hasTerm(word: string, term: string): boolean {
+  return word.charAt(0).toLowerCase() === term.charAt(0) && termsOf(word).includes(term);
 }
 
 /** The term under which a name is found by its initials. No word has such a term. */

@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { systemCode } from '../errors.js';
 import type { FileInfo, Library } from '../memory/library.js';
 import type { Area, Note } from '../memory/note.js';
+import { remembered } from '../remembered.js';
 import { statOf } from '../vault/files.js';
 import { isCorruption, removeDatabase } from '../vault/sqlite.js';
 import type { Vault } from '../vault/vault.js';
@@ -72,8 +73,7 @@ export class VaultIndex implements Library {
   memo<Value>(key: unknown, compute: () => Value): Value {
     if (this.memos.generation !== this.store.generation)
       this.memos = { generation: this.store.generation, values: new Map() };
-    if (!this.memos.values.has(key)) this.memos.values.set(key, compute());
-    return this.memos.values.get(key) as Value;
+    return remembered(this.memos.values, key, compute) as Value;
   }
 
   lookup(key: string): FileInfo[] {

@@ -7,12 +7,12 @@ import { isEdited } from '../markdown/regions.js';
 import { applySplices, type Splice } from '../markdown/splice.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
-import { compareText, folderOf, isConflictCopy, slugOf, withoutMd } from '../memory/names.js';
+import { compareText, folderOf, slugOf, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { LOG_FILE } from '../vault/vault.js';
 import type { Draft } from './draft.js';
 import { withRegion } from './region-edit.js';
-import { listVault, VaultFiles } from './vault-files.js';
+import { namesakesIn, unindexedFiles, type VaultFiles } from './vault-files.js';
 
 export function encodePath(path: string): string {
   return path.replace(
@@ -67,12 +67,6 @@ export function followRename(draft: Draft, path: string, oldName: string, page: 
   if (note.region('claims') && canSetProperties(note.frontmatter)) draft.setProperties(path, { sources });
 }
 
-function filesAfter(draft: Draft): VaultFiles {
-  const changed = new Set(draft.changedPaths);
-  const kept = listVault(draft.vault.root).filter((path) => !changed.has(path));
-  return new VaultFiles([...kept, ...[...changed].filter((path) => draft.exists(path))]);
-}
-
 /** Of several files that a link can mean, a page wins, as it does in recall. */
 function meantFile(draft: Draft, files: VaultFiles, link: Link, holder: string): string | undefined {
   const paths = link.target ? files.resolve(link.target, holder) : [];
@@ -89,13 +83,13 @@ function linksTo(draft: Draft, path: string): { note: Note; links: Link[] }[] {
 }
 
 /** The notes that may link to a page: those that the index knows to, and all whose links it does not hold. */
-function possibleLinkers(draft: Draft, files: VaultFiles, page: string): Note[] {
-  const { vault } = draft;
-  const isUnindexed = (path: string): boolean =>
-    vault.areaOf(path) === 'other' || vault.isIgnored(path) || isConflictCopy(path);
-  const unindexed = files.paths.filter((path) => /\.md$/i.test(path) && isUnindexed(path));
+function possibleLinkers(draft: Draft, page: string): Note[] {
+  const name = foldPath(slugOf(page));
+  // The catalogue and the log are long, and reading their links takes longer than looking for the name.
+  const mayName = ({ text }: Note): boolean => /%[\da-f]{2}/i.test(text) || foldPath(text).includes(name);
+  const unindexed = unindexedFiles(draft).filter((path) => /\.md$/i.test(path));
   const paths = new Set([...draft.lookup(KEYS.link(page)).map(({ path }) => path), ...unindexed]);
-  return [...paths].flatMap((path) => draft.note(path) ?? []);
+  return [...paths].flatMap((path) => draft.note(path) ?? []).filter(mayName);
 }
 
 function redirectNames(draft: Draft, from: string, name: string): void {
@@ -117,8 +111,10 @@ function redirectNames(draft: Draft, from: string, name: string): void {
 }
 
 /** A canvas names the files on its cards by their whole paths, in JSON. */
-function redirectCanvases(draft: Draft, files: VaultFiles, from: string, to: string): void {
-  for (const path of files.paths.filter((file) => file.endsWith('.canvas') && draft.vault.areaOf(file) !== 'raw')) {
+function redirectCanvases(draft: Draft, from: string, to: string): void {
+  for (const path of unindexedFiles(draft).filter(
+    (file) => file.endsWith('.canvas') && draft.vault.areaOf(file) !== 'raw',
+  )) {
     const text = draft.note(path)?.text;
     const redirected = text?.replace(/(?<="file":\s{0,4})"(?:[^"\\]|\\.)*"/g, (named) =>
       named === JSON.stringify(from) ? JSON.stringify(to) : named,
@@ -133,7 +129,7 @@ function redirectCanvases(draft: Draft, files: VaultFiles, from: string, to: str
  * are returned.
  */
 export function redirectLinks(draft: Draft, from: string, to: string): string[] {
-  const files = filesAfter(draft);
+  const files = namesakesIn(draft, [from, to]);
   const name = files.named(to).some((path) => path !== from && path !== to) ? withoutMd(to) : slugOf(to);
   const targetOf = (note: Note, link: Link): string => {
     if (isRelative(note.path, link, from)) return relativeTarget(note.path === from ? to : note.path, link, to);
@@ -142,7 +138,7 @@ export function redirectLinks(draft: Draft, from: string, to: string): string[] 
     return keepsFolder ? `${folderOf(link.target)}/${name}` : withoutMd(to);
   };
   const left: string[] = [];
-  for (const note of possibleLinkers(draft, files, from)) {
+  for (const note of possibleLinkers(draft, from)) {
     const links = note.links.filter((link) => meantFile(draft, files, link, note.path) === from);
     const isFixed = note.path === LOG_FILE || (note.area !== 'other' && draft.vault.isIgnored(note.path));
     const editable = links.filter(
@@ -155,14 +151,17 @@ export function redirectLinks(draft: Draft, from: string, to: string): string[] 
     );
   }
   redirectNames(draft, from, name);
-  redirectCanvases(draft, files, from, to);
+  redirectCanvases(draft, from, to);
   return left.sort(compareText);
 }
 
 /** Rewrites a page's own links so that they mean the same once its text stands at `to`. */
 export function rebaseLinks(draft: Draft, page: Note, to: string): void {
   if (folderOf(page.path) === folderOf(to)) return;
-  const files = filesAfter(draft);
+  const files = namesakesIn(
+    draft,
+    page.links.map(({ target }) => target),
+  );
   const splices = page.links.flatMap((link) => {
     const path = meantFile(draft, files, link, page.path);
     if (!path || path === page.path) return [];

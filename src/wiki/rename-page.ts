@@ -8,7 +8,7 @@ import { childPath, isHiddenName } from '../vault/files.js';
 import type { Draft } from './draft.js';
 import { HOME_MAP, refreshMaps } from './maps.js';
 import { movePage } from './relink.js';
-import { isWiki, listVault, VaultFiles } from './vault-files.js';
+import { isWiki, namesakesIn } from './vault-files.js';
 
 const MAX_NAME_BYTES = 240;
 /** What ends a link, and what Windows allows in no name. */
@@ -30,7 +30,7 @@ function destination(draft: Draft, page: Note, name: string): string {
   const path = `${parts.length > 1 ? wanted : childPath(folderOf(page.path), wanted)}.md`;
   if (draft.vault.areaOf(path) !== 'page' || draft.vault.isIgnored(path)) refuse('that is outside the page folder');
   const keepsName = foldPath(fileName(path)) === foldPath(fileName(page.path));
-  const taken = new VaultFiles(listVault(draft.vault.root))
+  const taken = namesakesIn(draft, [path])
     .named(path)
     .find((other) => other !== page.path && (!keepsName || foldPath(other) === foldPath(path)));
   if (taken) refuse(`${taken} has that name`, 'Choose another, or make the two pages one with `llmwiki merge`.');

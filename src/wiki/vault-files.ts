@@ -1,8 +1,11 @@
 import { foldPath } from '../markdown/fingerprint.js';
-import { fileName, folderOf, TIER_FOLDERS, withoutMd } from '../memory/names.js';
+import { KEYS } from '../memory/library.js';
+import { fileName, folderOf, isConflictCopy, TIER_FOLDERS, withoutMd } from '../memory/names.js';
 import { linkCandidates } from '../memory/resolve.js';
+import { remembered } from '../remembered.js';
 import { childPath, statOf, walk } from '../vault/files.js';
 import type { Vault } from '../vault/vault.js';
+import type { Draft } from './draft.js';
 
 /** Whether a vault has the wiki's layout. Any other is someone's plain vault, which gets none of our files. */
 export function isWiki(vault: Vault): boolean {
@@ -14,6 +17,24 @@ export function isWiki(vault: Vault): boolean {
 /** The path of every file that Obsidian shows, also those that llmwiki is told to ignore. */
 export function listVault(root: string): string[] {
   return [...walk(root, '', () => false)].flatMap(({ path, names }) => names.map((name) => childPath(path, name)));
+}
+
+const listings = new WeakMap<Draft, string[]>();
+
+/** The files, as a draft leaves them, of which the index does not hold the name or the links. */
+export function unindexedFiles(draft: Draft): string[] {
+  const { vault } = draft;
+  const isUnindexed = (path: string): boolean =>
+    vault.areaOf(path) === 'other' || vault.isIgnored(path) || isConflictCopy(path);
+  const listed = remembered(listings, draft, () => listVault(vault.root).filter(isUnindexed));
+  const changed = new Set(draft.changedPaths.filter(isUnindexed));
+  return [...listed.filter((path) => !changed.has(path)), ...[...changed].filter((path) => draft.exists(path))];
+}
+
+/** Enough of a vault, as a draft leaves it, to resolve links to files with these names. */
+export function namesakesIn(draft: Draft, names: string[]): VaultFiles {
+  const indexed = names.flatMap((name) => draft.lookup(KEYS.file(name))).map(({ path }) => path);
+  return new VaultFiles([...new Set([...indexed, ...unindexedFiles(draft)])]);
 }
 
 function lastParts(path: string, count: number): string {

@@ -2,7 +2,7 @@ import { plainText } from '../../markdown/inline.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { tierOf } from '../../memory/names.js';
-import { termsOfWord, wordsOf } from '../../search/terms.js';
+import { termsOf, wordsOf } from '../../search/terms.js';
 import { isMappable } from './map-page.js';
 
 /** Something that pages can have in common. */
@@ -42,7 +42,7 @@ function bareKorean(pairs: string[]): string {
 export function tellingWords(text: string): Map<string, { word: string; isNoun: boolean }> {
   const found = new Map<string, { word: string; isNoun: boolean }>();
   for (const written of wordsOf(text)) {
-    const terms = termsOfWord(written);
+    const terms = termsOf(written);
     const isKorean = /^[가-힣]+$/.test(written);
     const word = isKorean ? bareKorean(terms) : written.replace(/(?<=[^가-힣])[가-힣]+$/, '');
     if (!terms[0] || word.length < 2 || /^\d/.test(word) || EMPTY_WORDS.has(word.toLowerCase())) continue;
