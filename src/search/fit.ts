@@ -1,7 +1,7 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Note } from '../memory/note.js';
 import { type Passage, passagesOf } from './passages.js';
-import { coverage, isMatched, type Query, totalWeight } from './query.js';
+import { coverage, isAdvice, isMatched, type Query, totalWeight } from './query.js';
 import { nameTermsOf } from './terms.js';
 import { ANSWER_SIGNS } from './vocabulary.js';
 
@@ -106,7 +106,9 @@ export class Fitter {
     const held = this.holding(passage.terms, places);
     const around = passage.contextTerms.length > 0 ? this.holding(passage.contextTerms) : title;
     const { expects } = this.query;
-    const hasExpected = expects !== undefined && ANSWER_SIGNS[expects].test(passage.text);
+    const hasExpected =
+      expects !== undefined &&
+      (ANSWER_SIGNS[expects].test(passage.text) || (expects === 'steps' && passage.contextTerms.some(isAdvice)));
     const fit = { passage, own: 0, repeats: 0, context: 0, covers: 0, near: this.nearness(places), hasExpected, held };
     for (let slot = 0; slot < held.length; slot++) {
       const share = this.shares[slot] as number;

@@ -5,7 +5,7 @@ import type { Reader } from './reader.js';
 import { kinOf, slipsOf } from './spelling.js';
 import { PRIVATE_ENTRY, RAW_ENTRY } from './store.js';
 import { hasTerm, termsOf, wordsOf } from './terms.js';
-import { COMPARISON, EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
+import { ADVICE_WORDS, COMPARISON, EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
 
 const MAX_QUESTION_CHARACTERS = 4000;
 /** A few pages say little about how rare a word is, so a vault is weighed as if it had at least this many entries. */
@@ -76,9 +76,10 @@ export function totalWeight(terms: QueryTerm[]): number {
 }
 
 const FRAMES = FRAME_WORDS.split(/\s+/);
+const ADVICE = ADVICE_WORDS.split(/\s+/);
 
-function isFrame(term: string): boolean {
-  return FRAMES.some((word) => hasTerm(word, term));
+export function isAdvice(term: string): boolean {
+  return ADVICE.some((word) => hasTerm(word, term));
 }
 
 export function isMatched({ frequency, kin }: QueryTerm): boolean {
@@ -90,7 +91,10 @@ class TermReader {
   readonly corrected: Query['corrected'] = [];
   private readonly known = new Map<string, QueryTerm>();
 
-  constructor(private readonly reader: Reader) {}
+  constructor(
+    private readonly reader: Reader,
+    private readonly expects: Expectation | undefined,
+  ) {}
 
   wording(text: string): Wording {
     const words = wordsOf(text).map((word) => ({
@@ -104,7 +108,7 @@ class TermReader {
     }
     const lacking = words.filter(
       ({ word, terms }) =>
-        terms.filter((term) => isMatched(term) || isFrame(term.term)).length <
+        terms.filter((term) => isMatched(term) || this.isFrame(term.term)).length <
         terms.length * (/[가-힣]/.test(word) ? MATCHED_SYLLABLE_PAIRS : MATCHED_TERMS),
     );
     return {
@@ -115,7 +119,7 @@ class TermReader {
 
   private read(term: string, word: string): QueryTerm {
     const found = this.known.get(term) ?? this.withKin(term, word);
-    const meant = (isMatched(found) || isFrame(term) ? undefined : this.correct(term, word)) ?? found;
+    const meant = (isMatched(found) || this.isFrame(term) ? undefined : this.correct(term, word)) ?? found;
     this.known.set(term, meant).set(meant.term, meant);
     return meant;
   }
@@ -129,19 +133,29 @@ class TermReader {
     for (const part of parts) part.kin = [{ term: whole.term, share }, ...(part.kin ?? [])];
   }
 
+  private asksForAdvice(term: string): boolean {
+    return this.expects === 'steps' && isAdvice(term);
+  }
+
+  private isFrame(term: string): boolean {
+    return FRAMES.some((word) => hasTerm(word, term)) || this.asksForAdvice(term);
+  }
+
   private present(terms: string[]): QueryTerm[] {
     return terms.map((term) => weigh(this.reader, term)).filter(({ frequency }) => frequency > 0);
   }
 
   private withKin(term: string, word: string): QueryTerm {
     const own = weigh(this.reader, term);
-    const present = this.present(kinOf(this.reader.index, term, word));
+    const present = this.present(
+      this.asksForAdvice(term) ? termsOf(ADVICE_WORDS) : kinOf(this.reader.index, term, word),
+    );
     const weight =
       own.frequency === 0 && present.length > 0 ? Math.min(...present.map((kin) => kin.weight)) : own.weight;
     const kin = present
       .map((other) => ({ term: other.term, share: KIN_SHARE * Math.min(1, other.weight / weight) }))
       .sort((a, b) => b.share - a.share);
-    return { ...own, weight: isFrame(term) ? Math.min(weight * FRAME_SHARE, MAX_FRAME_WEIGHT) : weight, kin };
+    return { ...own, weight: this.isFrame(term) ? Math.min(weight * FRAME_SHARE, MAX_FRAME_WEIGHT) : weight, kin };
   }
 
   /** The most used term that is one slip away. */
@@ -174,7 +188,10 @@ export function parseQuery(reader: Reader, texts: string[]): Query {
       'Ask one thing at a time.',
     );
   }
-  const termReader = new TermReader(reader);
+  const expects = (Object.keys(EXPECTATIONS) as Expectation[]).find((kind) =>
+    texts.some((text) => EXPECTATIONS[kind].test(text)),
+  );
+  const termReader = new TermReader(reader, expects);
   const wordings = texts.map((text) => termReader.wording(text));
   balance(wordings);
   const phrases = [...(texts[0] ?? '').matchAll(/["“]([^"“”]+)["”]/g)].map((match) => foldQuote(match[1] as string));
@@ -185,9 +202,7 @@ export function parseQuery(reader: Reader, texts: string[]): Query {
     corrected: termReader.corrected,
     isComparison: texts.some((text) => COMPARISON.test(text)),
     rarest: weightAt(reader, 1),
-    expects: (Object.keys(EXPECTATIONS) as Expectation[]).find((kind) =>
-      texts.some((text) => EXPECTATIONS[kind].test(text)),
-    ),
+    expects,
   };
 }
 

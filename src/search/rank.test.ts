@@ -26,6 +26,8 @@ const PAGES = {
   asked: '---\ntype: query\ntitle: Where is the drill held?\n---\nNobody knows where the drill is held.',
   venue: 'The drill is held in Oslo.',
   'new-host': 'It took over in May.',
+  joined: 'The dataflow runs nightly.',
+  apart: 'Some data is old.',
 };
 
 async function searcher() {
@@ -47,6 +49,7 @@ it.each([
   ['initials', 'what is an SUV?', 'sport-utility-vehicle'],
   ['an irregular form', 'who builds?', 'bridge'],
   ['a word of the same root', 'Europe', 'bridge'],
+  ['a compound that is written apart', 'data flow', 'joined'],
   ['a slip of the keyboard', 'Frankfrut', 'quokka'],
   ['Korean, however it is spaced', '결제 대행사 수수료가 얼마인가요?', 'fees'],
   ['a Latin name with a Korean particle', 'stripe는?', 'fees'],
@@ -54,6 +57,21 @@ it.each([
   ['Chinese', '绿茶产地在哪里', 'tea'],
 ])('puts first the page found by %s', async (_, query, slug) => {
   expect((await (await searcher())(query))[0]).toBe(slug);
+});
+
+it('prefers the word that pages dwell on to one that is as rare and comes up in passing', async () => {
+  const { wiki } = await makeVault(
+    {
+      'wiki/a.md': 'Prices plummeted in spring.\n',
+      'wiki/b.md': 'Sales plummeted in autumn.\n',
+      'wiki/c.md': 'Saffron sells in spring.\n',
+      'wiki/d.md': `Saffron is a spice. Saffron is red. Saffron is dear. ${'It grows in dry fields. '.repeat(30)}\n`,
+    },
+    { bare: true },
+  );
+  const { results } = await wiki.search({ query: 'saffron plummeted' });
+  expect(results[0]?.slug).toBe('c');
+  expect(results[0]?.score).toBeGreaterThan(results.find(({ slug }) => slug === 'a')?.score ?? 0);
 });
 
 it('follows the link to the page that holds the words still unmatched', async () => {

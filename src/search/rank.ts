@@ -57,7 +57,7 @@ const READ_PAGES = 10;
 const MIN_READ_SHARE = 0.6;
 const LINE_BONUS = 0.45;
 const NEAR_BONUS = 0.3;
-const EXPECTED_BONUS = 0.3;
+const EXPECTED_BONUS = 0.4;
 /** How much of what a chunk holds is taken to stand in one line, where it is not read. */
 const UNREAD_FOCUS = 0.7;
 
@@ -129,8 +129,8 @@ class Ranker {
       const unread = fits.length > 0 ? 0 : UNREAD_FOCUS * LINE_BONUS * fitter.share(hit.holds);
       hit.answered = fits.reduce((best, fit) => Math.max(best, fit.covers * fitter.matchedShare), 0);
       const line = fits.reduce((best, fit) => Math.max(best, LINE_BONUS * fit.covers + NEAR_BONUS * fit.near), unread);
-      const expected = fits.some((fit) => fit.hasExpected) ? EXPECTED_BONUS * this.scale : 0;
-      hit.score += (line * fitter.weight + expected) * standingFactor(hit.page);
+      const expected = fits.reduce((best, fit) => (fit.hasExpected ? Math.max(best, fit.covers) : best), 0);
+      hit.score += (line * fitter.weight + EXPECTED_BONUS * expected * this.scale) * standingFactor(hit.page);
     }
   }
 

@@ -132,6 +132,28 @@ describe('what recall says about its own answer', () => {
     expect(result.text).toMatch(/^This may not be in the wiki\./);
   });
 
+  it('marks a page that has the subject of a question and nothing that it asks', async () => {
+    const recall = await proseVault({ kiln: '# Tunnel kiln\n\nIt fires bricks.', terms: 'The warranty is void.' });
+    expect(await recall('What is the warranty of the tunnel kiln?')).toMatchObject({ found: true, loose: true });
+    expect(await recall('What does the tunnel kiln fire?')).toMatchObject({ found: true, loose: false });
+  });
+
+  it.each([
+    ['How do I prevent cache stampedes?', 'Countermeasures', 'Let one request refill each key.'],
+    ['캐시 쇄도를 방지하려면 어떻게 하나요?', '대책', '키마다 요청 하나만 다시 채운다.'],
+  ])('leads "%s" with the advice of its page, and not with any numbered list', async (question, heading, advice) => {
+    const recall = await proseVault({
+      stampede: `---\ntitle: Cache stampede\naliases: [캐시 쇄도]\n---\nMany requests miss at once.\n\n## ${heading}\n\n${advice}`,
+      deploy: '# Deploys\n\nTo prevent downtime:\n\n1. Warm the cache.\n2. Switch traffic.',
+    });
+    expect((await recall(question)).pages[0]?.lines.map(({ text }) => text)).toContain(advice);
+  });
+
+  it('takes an irregular form for the word itself', async () => {
+    const recall = await proseVault({ ...pages, store: 'The archive keeps its logs for 90 days.' });
+    expect(await recall('how long are logs kept')).toMatchObject({ found: true, loose: false });
+  });
+
   it('answers a Korean question from English pages by its other wording', async () => {
     const recall = await proseVault(pages);
     expect((await recall('가격 캐시는 무엇을 낮추나요?')).found).toBe(false);

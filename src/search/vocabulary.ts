@@ -38,6 +38,10 @@ export const COMPARISON = /\b(?:differ\w*|compar\w+|versus|vs)\b|차이|비교|�
 
 export type Expectation = keyof typeof EXPECTATIONS;
 
+/** Advice is seldom numbered, and seldom repeats the verb that asked for it. A heading with one of these leads to it. */
+export const ADVICE_WORDS = `advice avoid countermeasure defense fix mitigate practice prevent recommendation reduce remedy
+  solution solve stop tip workaround 대응 대책 방지 예방 조언 해결`;
+
 /** What an answer of that kind holds. */
 export const ANSWER_SIGNS: Record<Expectation, RegExp> = {
   steps: /^\s*\d+[.)] |^\s*(?:```|~~~)/m,
