@@ -2,7 +2,7 @@ import { WikiError } from '../errors.js';
 import { compareText } from '../memory/names.js';
 import { foldQuote } from '../memory/quotes.js';
 import type { Reader } from './reader.js';
-import { kinOf, slipsOf } from './spelling.js';
+import { asKin, type Kin, kinOf, slipsOf } from './spelling.js';
 import { PRIVATE_ENTRY, RAW_ENTRY } from './store.js';
 import { hasTerm, termsOf, wordsOf } from './terms.js';
 import { ADVICE_WORDS, COMPARISON, EXPECTATIONS, type Expectation, FRAME_WORDS } from './vocabulary.js';
@@ -16,7 +16,6 @@ const MATCHED_SYLLABLE_PAIRS = 0.6;
 const USUAL_MENTIONS = 1.5;
 /** So many entries of usual mentions are added to a term's own, since one or two say little. */
 const ASSUMED_ENTRIES = 3;
-const KIN_SHARE = 0.6;
 const FRAME_SHARE = 0.4;
 const MAX_FRAME_WEIGHT = 1;
 
@@ -26,8 +25,8 @@ export interface QueryTerm {
   weight: number;
   /** How many entries that the audience may see hold it. */
   frequency: number;
-  /** Other terms that may stand for it, each with the share of its weight that they earn, the largest first. */
-  kin?: { term: string; share: number }[];
+  /** Other terms that may stand for it, the largest share first. */
+  kin?: Kin[];
   /** The question writes it with a capital, and not only because a sentence starts there. */
   isName?: boolean;
 }
@@ -146,14 +145,15 @@ class TermReader {
   }
 
   private withKin(term: string, word: string): QueryTerm {
-    const own = weigh(this.reader, term);
-    const present = this.present(
-      this.asksForAdvice(term) ? termsOf(ADVICE_WORDS) : kinOf(this.reader.index, term, word),
-    );
+    const { reader } = this;
+    const own = weigh(reader, term);
+    const present = (this.asksForAdvice(term) ? termsOf(ADVICE_WORDS).map(asKin) : kinOf(reader.index, term, word))
+      .map(({ term: other, share }) => ({ other: weigh(reader, other), share }))
+      .filter(({ other }) => other.frequency > 0);
     const weight =
-      own.frequency === 0 && present.length > 0 ? Math.min(...present.map((kin) => kin.weight)) : own.weight;
+      own.frequency === 0 && present.length > 0 ? Math.min(...present.map(({ other }) => other.weight)) : own.weight;
     const kin = present
-      .map((other) => ({ term: other.term, share: KIN_SHARE * Math.min(1, other.weight / weight) }))
+      .map(({ other, share }) => ({ term: other.term, share: share * Math.min(1, other.weight / weight) }))
       .sort((a, b) => b.share - a.share);
     return { ...own, weight: this.isFrame(term) ? Math.min(weight * FRAME_SHARE, MAX_FRAME_WEIGHT) : weight, kin };
   }

@@ -28,6 +28,8 @@ const PAGES = {
   'new-host': 'It took over in May.',
   joined: 'The dataflow runs nightly.',
   apart: 'Some data is old.',
+  'a-trade': 'Tulip sale.',
+  'b-trade': 'Tulips sold.',
 };
 
 async function searcher() {
@@ -48,6 +50,7 @@ it.each([
   ['a quoted phrase', '"blue green switch"', 'ordered'],
   ['initials', 'what is an SUV?', 'sport-utility-vehicle'],
   ['an irregular form', 'who builds?', 'bridge'],
+  ['an irregular form, ahead of a related word', 'who sells tulips?', 'b-trade'],
   ['a word of the same root', 'Europe', 'bridge'],
   ['a compound that is written apart', 'data flow', 'joined'],
   ['a slip of the keyboard', 'Frankfrut', 'quokka'],

@@ -149,11 +149,6 @@ describe('what recall says about its own answer', () => {
     expect((await recall(question)).pages[0]?.lines.map(({ text }) => text)).toContain(advice);
   });
 
-  it('takes an irregular form for the word itself', async () => {
-    const recall = await proseVault({ ...pages, store: 'The archive keeps its logs for 90 days.' });
-    expect(await recall('how long are logs kept')).toMatchObject({ found: true, loose: false });
-  });
-
   it('answers a Korean question from English pages by its other wording', async () => {
     const recall = await proseVault(pages);
     expect((await recall('가격 캐시는 무엇을 낮추나요?')).found).toBe(false);

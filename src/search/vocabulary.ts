@@ -15,15 +15,19 @@ export const FRAME_WORDS = `according actually again anything between called com
   versus vs want way wiki
   년도 뜻 말 방법 비교 생각 설명 요약 우리 의미 이름 정리 정의 지금 차이 차이점 현재`;
 
-/** Forms of one English word or name that no stemmer joins. */
-export const WORD_FAMILIES = `bad worse worst, begin began begun, born birth, break broke broken, bring brought,
-  build built, buy bought, child children, choose chose chosen choice, decide decision, die died dies death dead,
-  draw drew drawn, drive drove driven, fall fell fallen, fight fought, fly flew flown flight, give gave given,
-  good better best, grow grew grown growth, high higher highest height, hold held, keep kept, large larger largest,
-  big bigger biggest, lead led, leave left, long longer longest length, lose lost loss, make made, man men,
-  marry marriage, meet met, mouse mice, old older oldest, pay paid, rise rose risen, run ran, sell sold sale, send sent,
-  sing sang sung, speak spoke spoken, spend spent, take took taken, teach taught, tall taller tallest, win won winner,
-  UK Britain British, US USA America American, woman women, write wrote written writer`;
+/** Forms of one English word that no stemmer joins. */
+export const IRREGULAR_FORMS = `begin began begun, break broke broken, bring brought, build built, buy bought,
+  child children, choose chose chosen, die died dies, draw drew drawn, drive drove driven, fall fell fallen,
+  fight fought, fly flew flown, give gave given, grow grew grown, hold held, keep kept, make made, man men, meet met,
+  mouse mice, pay paid, run ran, sell sold, send sent, sing sang sung, speak spoke spoken, spend spent,
+  take took taken, teach taught, win won, woman women, write wrote written`;
+
+/** Words and names that are near each other in meaning, or forms that are also words of their own. */
+export const WORD_FAMILIES = `bad worse worst, big bigger biggest, born birth, choose chose chosen choice,
+  decide decision, die died dies death dead, fly flew flown flight, good better best, grow grew grown growth,
+  high higher highest height, large larger largest, lead led, leave left, long longer longest length, lose lost loss,
+  marry marriage, old older oldest, rise rose risen, sell sold sale, tall taller tallest, win won winner,
+  UK Britain British, US USA America American, write wrote written writer`;
 
 /** What kind of answer a question's own words ask for. The first that matches counts. */
 export const EXPECTATIONS = {
