@@ -5,6 +5,7 @@ import { reviewItems } from '../memory/review.js';
 import { TASK_KINDS } from '../tasks/kinds.js';
 import { markUnmatchable } from '../tasks/match.js';
 import type { TaskKind } from '../tasks/task.js';
+import { noteMissedArrivals } from '../wiki/arrivals.js';
 import type { Draft } from '../wiki/draft.js';
 import { organizeMaps } from '../wiki/organize-maps.js';
 import { promoteDue } from '../wiki/promotion.js';
@@ -54,6 +55,7 @@ export default writing({
   },
   async run(options, context): Promise<Consolidated> {
     const { command } = context;
+    await command.change(noteMissedArrivals, true);
     const judged = await runTasks(context, kinds(), options);
     const obvious = await command.change(settleTheObvious, true);
     const promoted = await command.change(promoteDue, true);

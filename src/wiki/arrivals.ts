@@ -4,15 +4,16 @@
  * tells which earlier claims it has not seen.
  */
 import { digest } from '../markdown/fingerprint.js';
-import type { PropertyValue } from '../markdown/frontmatter.js';
+import { canSetProperties, type PropertyValue } from '../markdown/frontmatter.js';
 import { plainText } from '../markdown/inline.js';
 import type { Claim } from '../memory/claims.js';
 import { latest } from '../memory/dates.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
-import { compareText } from '../memory/names.js';
+import { compareText, isConflictCopy } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { LOG_FILE } from '../vault/vault.js';
+import { conflictsIn } from './conflicts.js';
 import type { Draft } from './draft.js';
 
 /** One reading of a source that brought claims. */
@@ -129,7 +130,15 @@ function reopened(page: Note, missed: [own: Arrival, other: Arrival][]): Record<
 }
 
 /** For each source page that has not met some earlier claims, the properties that have it compared with them. */
-export function missedArrivals(pages: Note[]): Map<Note, Record<string, PropertyValue>> {
+export function missedArrivals(knowledge: Knowledge, all: Note[]): Map<Note, Record<string, PropertyValue>> {
+  const pages = all.filter(
+    (page) =>
+      page.isRecord &&
+      canSetProperties(page.frontmatter) &&
+      conflictsIn(page).length === 0 &&
+      !isConflictCopy(page.path) &&
+      !knowledge.isConfidential(page),
+  );
   const byPage = new Map(pages.map((page) => [page, arrivalsOf(page)]));
   const unseen = unseenArrivals([...byPage.values()].flat().sort((a, b) => compareText(a.time, b.time)));
   const found = new Map<Note, Record<string, PropertyValue>>();
@@ -149,4 +158,12 @@ export function missedArrivals(pages: Note[]): Map<Note, Record<string, Property
     if (missed.length > 0) found.set(page, reopened(page, missed));
   }
   return found;
+}
+
+/** Comes before any comparison, or a page would meet the claims of another copy now, and again after the join. */
+export function noteMissedArrivals(draft: Draft): void {
+  const { knowledge } = draft;
+  if (draft.lookup(KEYS.flag('unmatched')).length === 0) return;
+  for (const [page, properties] of missedArrivals(knowledge, knowledge.pages(KEYS.type('source'))))
+    draft.setProperties(page.path, properties);
 }
