@@ -1,12 +1,12 @@
 import type { Entry, Field } from '../markdown/entries.js';
 import { applySplices, type Splice } from '../markdown/splice.js';
 import { readQuote, TIES } from '../memory/claims.js';
+import { BUILTIN } from '../memory/extraction.js';
 import { Note } from '../memory/note.js';
 import { foldQuote } from '../memory/quotes.js';
 import { ANSWER_FIELDS } from '../memory/record.js';
 import type { Language, Word } from '../memory/words.js';
 import { addFields, type FieldPair, fieldLines, withEntries } from '../wiki/record-edit.js';
-import { BUILTIN } from '../wiki/source-page.js';
 
 const SECTIONS: Record<string, Word> = {
   claim: 'claims',

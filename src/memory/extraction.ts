@@ -1,3 +1,6 @@
+/** The name of the judge that needs no model, in settings and on the pages that it wrote. */
+export const BUILTIN = 'builtin';
+
 export const CLAIM_KINDS = ['fact', 'opinion', 'proposal', 'decision', 'action', 'question'] as const;
 export const SOURCE_KINDS = ['official', 'code', 'normal', 'verbal'] as const;
 export const TOPIC_TYPES = ['concept', 'entity'] as const;

@@ -1,6 +1,7 @@
 import { escapeParagraph, wikilink } from '../markdown/inline.js';
 import { citeClaim, citePage, statementOf } from './citing.js';
 import type { Claim, TopicRef } from './claims.js';
+import { BUILTIN } from './extraction.js';
 import { statesFallenValue } from './fallen-values.js';
 import { isFormerMention, isFormerRelation, mentions } from './former-mention.js';
 import type { Knowledge } from './knowledge.js';
@@ -54,7 +55,7 @@ const DEFINING =
 
 /** The built-in judge offers its most telling sentence where a source has no definition, so a real one ranks higher. */
 function merit({ definition, name, note }: TopicRecord): number {
-  if (note.value('extracted_by') !== 'builtin') return 4;
+  if (note.value('extracted_by') !== BUILTIN) return 4;
   const at = definition.toLowerCase().indexOf(name.toLowerCase());
   const defines = at >= 0 && DEFINING.test(definition.slice(at + name.length));
   return Number(foldQuote(note.title) === foldQuote(name)) * 2 + Number(defines);

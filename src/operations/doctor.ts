@@ -9,6 +9,7 @@ import { hasPythonHarness } from '../harness/python-harness.js';
 import { RECEIPT_FILE } from '../harness/receipt.js';
 import { readLedger } from '../judges/ledger.js';
 import { openModel } from '../judges/models/open.js';
+import { BUILTIN } from '../memory/extraction.js';
 import { IN_MEMORY, indexFile } from '../search/cache-file.js';
 import { findOcr, noTextLayer } from '../sources/ocr.js';
 import { causeOf } from '../vault/files.js';
@@ -83,7 +84,7 @@ async function command(): Promise<Finding> {
 function judge(): Finding {
   const { judge: name, dailyTokenCap } = readUserSettings();
   if (name === 'agent') return ok('your agent, through `llmwiki tasks` and `llmwiki submit`');
-  if (name !== 'builtin') return ok(`${name}; unattended runs stop at ${counted(dailyTokenCap, 'token')} a day`);
+  if (name !== BUILTIN) return ok(`${name}; unattended runs stop at ${counted(dailyTokenCap, 'token')} a day`);
   return {
     state: 'off',
     detail: 'The built-in judge sends nothing, and neither reconciles claims nor writes prose.',

@@ -6,6 +6,7 @@ import type { JudgeContext } from '../judges/loop.js';
 import { type JudgeRun, judgeRunFailed, judgeRunLines, mayLearnPrivate } from '../judges/report.js';
 import { addNote, setAside } from '../judges/task-notes.js';
 import { isAmbiguousDay } from '../memory/dates.js';
+import { BUILTIN } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
 import { isPrivatePath } from '../memory/note.js';
@@ -148,7 +149,7 @@ function withoutConfidential(draft: Draft, result: Ingested): Ingested {
 async function ingest({ paths: named = [], ...request }: Request, context: IngestContext): Promise<Ingested> {
   const { judge } = readUserSettings();
   const { upgrade, focus } = request;
-  if (upgrade && judge === 'builtin')
+  if (upgrade && judge === BUILTIN)
     throw new WikiError(
       'usage',
       '--upgrade needs a better judge than the built-in one.',
@@ -162,7 +163,7 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
   const { run, isLocal } = isModelName(judge) ? await readByModel(context, { ...request, paths }) : { isLocal: false };
   const sort = (knowledge: Knowledge): { own: FileInfo[]; waiting: number } => {
     const open = sourcesToRead(knowledge, { paths, upgrade }).map(({ raw }) => raw);
-    const own = open.filter((raw) => judge === 'builtin' || (!isLocal && knowledge.isConfidential(raw)));
+    const own = open.filter((raw) => judge === BUILTIN || (!isLocal && knowledge.isConfidential(raw)));
     return { own, waiting: open.length - own.length };
   };
   const earlier = await readBacklog((await context.read(({ knowledge }) => sort(knowledge))).own, focus, context);

@@ -7,7 +7,7 @@ import { installObsidian } from '../harness/obsidian.js';
 import { BACKUP_FOLDER, hasPythonHarness, retirePythonHarness } from '../harness/python-harness.js';
 import { LANGUAGES } from '../memory/words.js';
 import { SETTINGS_FILE } from '../vault/settings.js';
-import { isModelName, saveUserSettings } from '../vault/user-settings.js';
+import { isJudgeName, isModelName, saveUserSettings } from '../vault/user-settings.js';
 import { choice, flag, text } from './inputs.js';
 import { firstLines, writing } from './operation.js';
 
@@ -40,12 +40,13 @@ export default writing({
     judge: v.optional(
       v.pipe(
         text(`Save who reads your sources, for all your vaults: ${JUDGES}`),
-        v.check((name) => name === 'builtin' || name === 'agent' || isModelName(name), `must be ${JUDGES}`),
+        v.check(isJudgeName, `must be ${JUDGES}`),
       ),
     ),
     replaceHarness: flag('Replace the Python hooks and skills of llmwiki-harness'),
   },
   anywhere: true,
+  isSelfContained: true,
   async run({ lang, judge, replaceHarness }, { vault, command, isDryRun }): Promise<Initialised> {
     vault.settings.language ??= lang;
     const harness = hasPythonHarness(vault.root) ? (replaceHarness ? 'replaced' : 'kept') : undefined;

@@ -1,7 +1,7 @@
 import type * as v from 'valibot';
 import type { Audience, Reader } from '../search/reader.js';
 import type { Vault } from '../vault/vault.js';
-import type { Command } from '../wiki/command.js';
+import type { Command, Manner } from '../wiki/command.js';
 import type { Workspace } from '../wiki/workspace.js';
 
 export { counted, firstLines } from '../counting.js';
@@ -54,7 +54,7 @@ export interface ReadOperation<Entries extends v.ObjectEntries, Result> extends 
 }
 
 /** Also takes `dryRun`, and its result gains the `Outcome` of its command. */
-export interface WriteOperation<Entries extends v.ObjectEntries, Result> extends Described<Entries, Result> {
+export interface WriteOperation<Entries extends v.ObjectEntries, Result> extends Described<Entries, Result>, Manner {
   access: 'write';
   run(input: Input<Entries>, context: WritingContext): Promise<Result>;
 }

@@ -1,4 +1,5 @@
 import { WikiError } from '../errors.js';
+import { mayLearnPrivate } from '../judges/report.js';
 import { release } from '../wiki/release.js';
 import { findFile } from './find.js';
 import { text } from './inputs.js';
@@ -10,10 +11,10 @@ export default writing({
   examples: ['release raw/private/offer.md'],
   input: { source: text('A confidential source, by its raw file or its page') },
   positionals: ['source'],
-  async run({ source }, { command, isRemote, reach }): Promise<{ slug?: string; raw?: string }> {
-    if (isRemote || !reach.private)
+  async run({ source }, context): Promise<{ slug?: string; raw?: string }> {
+    if (!mayLearnPrivate(context))
       throw new WikiError('refused', 'Only the person can release a source, from their own shell.');
-    return command.change((draft) => {
+    return context.command.change((draft) => {
       const file = findFile(draft.knowledge, source);
       if (!draft.knowledge.isConfidential(file)) throw new WikiError('bad-input', `${file.path} is not confidential.`);
       return release(draft, file);

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { misused } from '../errors.js';
+import { mayLearnPrivate } from '../judges/report.js';
 import { localDay } from '../memory/dates.js';
 import type { Outcome } from '../wiki/command.js';
 import type { Workspace } from '../wiki/workspace.js';
@@ -69,9 +70,9 @@ export async function runOperation(
   };
   if (operation.access === 'read') return operation.run(input, context);
   const { Command } = await import('../wiki/command.js');
-  const command = new Command(workspace, name, today, dryRun);
+  const command = new Command(workspace, name, today, dryRun, operation);
   const result = await operation.run(input, { ...context, command });
-  return { ...result, ...(await command.finish(context.reach.private && !context.isRemote)) };
+  return { ...result, ...(await command.finish(mayLearnPrivate(context))) };
 }
 
 /** A result in words. A write ends with how to take it back, and a dry run starts with its diff. */

@@ -1,8 +1,8 @@
 import { summarizeBuiltin } from '../judges/builtin/session.js';
 import { type JudgeRun, judgeRunFailed, judgeRunLines, runTasks } from '../judges/loop.js';
+import { BUILTIN } from '../memory/extraction.js';
 import { summarize } from '../tasks/summarize.js';
 import { recordSession } from '../wiki/session-page.js';
-import { BUILTIN } from '../wiki/source-page.js';
 import { archiveNote, openNotes } from '../wiki/working-notes.js';
 import { choice } from './inputs.js';
 import { counted, writing } from './operation.js';

@@ -16,6 +16,8 @@ export default writing({
   examples: ['undo', 'undo CHANGE_ID --dry-run'],
   input: { id: optionalText('The change to take back. The default is the last one') },
   positionals: ['id'],
+  isSelfContained: true,
+  restoresPages: true,
   run: ({ id }, { vault, command }) =>
     command.change((draft) => {
       const { commands, picked, changes } = readJournal(vault, (all) =>

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { estimateTokens } from '../markdown/tokens.js';
-import { CLAIM_KINDS, type Extraction, SOURCE_KINDS, TOPIC_TYPES } from '../memory/extraction.js';
+import { BUILTIN, CLAIM_KINDS, type Extraction, SOURCE_KINDS, TOPIC_TYPES } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
 import { slugify } from '../memory/names.js';
@@ -8,7 +8,7 @@ import type { Note } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
-import { BUILTIN, recordAnswer, statedDate, upgrades } from '../wiki/source-page.js';
+import { recordAnswer, statedDate, upgrades } from '../wiki/source-page.js';
 import { followMove, isWaiting, listSources, type Source, whyUnreadable } from '../wiki/sources.js';
 import instructions from './extract.md';
 import { checkExtraction } from './extract-checks.js';

@@ -2,6 +2,7 @@ import { fieldValues } from '../markdown/entries.js';
 import { digest } from '../markdown/fingerprint.js';
 import { canSetProperties } from '../markdown/frontmatter.js';
 import { plainText } from '../markdown/inline.js';
+import { BUILTIN } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, nameKey } from '../memory/names.js';
@@ -96,7 +97,7 @@ function wereListedTogether(knowledge: Knowledge, { kind, a, b }: MergePair): bo
   const first = new Set(defining(a).map(({ path }) => path));
   return (
     nameKey(a.name) !== nameKey(b.name) &&
-    defining(b).some(({ path, extractedBy }) => extractedBy !== 'builtin' && first.has(path))
+    defining(b).some(({ path, extractedBy }) => extractedBy !== BUILTIN && first.has(path))
   );
 }
 

@@ -1,11 +1,12 @@
 import { confidentialParts, listMeetings } from '../audio/recordings.js';
 import { estimateTokens } from '../markdown/tokens.js';
+import { BUILTIN } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { Note } from '../memory/note.js';
 import { sourceState } from '../memory/source-state.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
-import { BUILTIN, statedDate } from '../wiki/source-page.js';
+import { statedDate } from '../wiki/source-page.js';
 import { HeldSections } from './held-sections.js';
 import instructions from './minutes.md';
 import { checkMinutes, MINUTES, type Minutes, mapParts } from './minutes-checks.js';

@@ -2,13 +2,13 @@ import * as v from 'valibot';
 import { escapeText, plainText, shorten } from '../markdown/inline.js';
 import { estimateTokens } from '../markdown/tokens.js';
 import { addDays } from '../memory/dates.js';
+import { BUILTIN } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { Note } from '../memory/note.js';
 import { unsupportedNumbers } from '../memory/numbers.js';
 import type { Reader } from '../search/reader.js';
 import type { Draft } from '../wiki/draft.js';
 import { writeReview } from '../wiki/review-page.js';
-import { BUILTIN } from '../wiki/source-page.js';
 import instructions from './review.md';
 import {
   type Applied,

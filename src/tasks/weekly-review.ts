@@ -2,11 +2,11 @@ import { WikiError } from '../errors.js';
 import { digest } from '../markdown/fingerprint.js';
 import { canSetProperties } from '../markdown/frontmatter.js';
 import { addDays } from '../memory/dates.js';
+import { BUILTIN } from '../memory/extraction.js';
 import { compareText } from '../memory/names.js';
 import type { Language } from '../memory/words.js';
 import type { Draft } from '../wiki/draft.js';
 import { REVIEW_REGION, writeReview } from '../wiki/review-page.js';
-import { BUILTIN } from '../wiki/source-page.js';
 import { type Edition, firstDayOfWeek, type Happening, WEEK_DAYS, type WeekItem, weekItems } from './week.js';
 
 /** A line of a review, as Markdown, with the links to what it rests on. */

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { explain, systemCode, WikiError } from '../errors.js';
+import { BUILTIN } from '../memory/extraction.js';
 import { configFolder } from './device.js';
 
 export type ModelRole = 'fast' | 'deep';
@@ -12,6 +13,10 @@ const SECONDS_IN_A_DAY = 86_400;
 
 export function isModelName(name: string): boolean {
   return MODEL_NAME.test(name);
+}
+
+export function isJudgeName(name: string): boolean {
+  return name === BUILTIN || name === 'agent' || isModelName(name);
 }
 
 /** An address with a user name or password is refused, because addresses are shown in messages. */
@@ -34,10 +39,7 @@ function count(least: number, most = Number.MAX_SAFE_INTEGER): v.GenericSchema<u
 const SETTINGS = v.strictObject(
   {
     /** `builtin`, `agent` or a model's name. */
-    judge: text(
-      (name) => name === 'builtin' || name === 'agent' || isModelName(name),
-      `builtin, agent, ${MODEL_FORMS}`,
-    ),
+    judge: text(isJudgeName, `builtin, agent, ${MODEL_FORMS}`),
     fastModel: text(isModelName, MODEL_FORMS),
     deepModel: text(isModelName, MODEL_FORMS),
     /** Where `local:` models are served. */
@@ -117,7 +119,7 @@ export function readUserSettings(): UserSettings {
   // Whoever names a judge for one run does not expect half of the work to go to a model that they saved earlier.
   const savedModels = overrides.judge ? {} : { fastModel, deepModel };
   const settings = { ...saved, ...savedModels, ...overrides };
-  const judge = settings.judge ?? settings.fastModel ?? settings.deepModel ?? 'builtin';
+  const judge = settings.judge ?? settings.fastModel ?? settings.deepModel ?? BUILTIN;
   return Object.assign({ ...DEFAULTS }, settings, { judge });
 }
 

@@ -27,6 +27,14 @@ export interface Outcome {
   diff?: string;
 }
 
+/** What sets an operation's command apart from the usual one. */
+export interface Manner {
+  /** It does no work that was left waiting, such as a withdrawal or a ticked ruling, since it must find the files as they are. */
+  isSelfContained?: boolean;
+  /** It can bring back pages that are named after something confidential. */
+  restoresPages?: boolean;
+}
+
 const ATTEMPTS = 3;
 
 /** One writing command. Its change sets share one entry in `history`. */
@@ -44,6 +52,7 @@ export class Command {
     label: string,
     private readonly today: string,
     private readonly isDryRun: boolean,
+    private readonly manner: Manner = {},
   ) {
     this.entry = { id: randomBytes(4).toString('hex'), at: new Date().toISOString(), label };
   }
@@ -74,7 +83,7 @@ export class Command {
           const writer = new Writer(vault.root, folder);
           try {
             index.noteWritten(writer.recover());
-            const owed = this.isSelfContained ? [] : writer.journal.owed();
+            const owed = this.manner.isSelfContained ? [] : writer.journal.owed();
             for (const part of owed) this.parts.add(part);
             const { draft, result } = index.read(() => {
               const fresh = this.newDraft();
@@ -106,18 +115,13 @@ export class Command {
     return { change: null, files, diff: files.length === all.length ? diffOf(changes) : '' };
   }
 
-  /** An undo must find the files as the command left them, and `init` changes nothing that exists. */
-  private get isSelfContained(): boolean {
-    return /^(?:undo|init)/.test(this.entry.label);
-  }
-
   private newDraft(): Draft {
     return new Draft(this.workspace.reader(this.today, { raw: true, private: false }), this.today);
   }
 
   /** Follows a plan with everything that is computed from it. */
   private complete<Result>(draft: Draft, plan: (draft: Draft) => Result, interim: boolean): Result {
-    if (!this.isSelfContained) {
+    if (!this.manner.isSelfContained) {
       withdrawConfidential(draft);
       applyTicks(draft);
     }
@@ -137,8 +141,7 @@ export class Command {
     const secrets = draft.changedPaths.filter(
       (path) => draft.reader.isWithheld({ path }) || draft.knowledge.isConfidential({ path }),
     );
-    // Undoing a withdrawal brings back pages that are named after what was withdrawn.
-    const isRevealing = secrets.length > 0 && this.entry.label.startsWith('undo');
+    const isRevealing = secrets.length > 0 && this.manner.restoresPages;
     for (const path of isRevealing ? draft.changedPaths : secrets) this.secrets.add(path);
     if (this.isDryRun && !interim) this.parts.clear();
     return result;

@@ -1,5 +1,5 @@
 import { WikiError } from '../errors.js';
-import { TOPIC_TYPES } from '../memory/extraction.js';
+import { BUILTIN, TOPIC_TYPES } from '../memory/extraction.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { nameKey, slugOf, sourceSlug } from '../memory/names.js';
 import { isPrivatePath, linkTarget, type Note } from '../memory/note.js';
@@ -8,7 +8,6 @@ import { sourceState } from '../memory/source-state.js';
 import { hasOpaqueName } from './confidential.js';
 import type { Draft } from './draft.js';
 import { movePage, redirectLinks } from './relink.js';
-import { BUILTIN } from './source-page.js';
 import { followMove } from './sources.js';
 import { settleTopic } from './topics.js';
 

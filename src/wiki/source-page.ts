@@ -2,7 +2,7 @@ import { canSetProperties, type PropertyValue } from '../markdown/frontmatter.js
 import { escapeParagraph, escapeText, oneLine, wikilink } from '../markdown/inline.js';
 import { isEdited } from '../markdown/regions.js';
 import { findDay, readDate } from '../memory/dates.js';
-import type { Extraction } from '../memory/extraction.js';
+import { BUILTIN, type Extraction } from '../memory/extraction.js';
 import type { FileInfo } from '../memory/library.js';
 import { nameKey, slugify, sourceSlug, withoutMd } from '../memory/names.js';
 import { linkTarget, type Note } from '../memory/note.js';
@@ -19,7 +19,7 @@ import { withRegion } from './region-edit.js';
 import { encodePath } from './relink.js';
 import { removeUnsupported, settleTopic, topicsNamedBy } from './topics.js';
 
-export const BUILTIN = 'builtin';
+export { BUILTIN };
 export type CheckedAnswer = Extraction<FoundQuote>;
 
 const FORMER_HASHES = 5;

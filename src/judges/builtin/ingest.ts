@@ -1,9 +1,9 @@
+import { BUILTIN } from '../../memory/extraction.js';
 import { type FileInfo, KEYS } from '../../memory/library.js';
 import { nameKey } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
 import { acceptExtraction } from '../../tasks/extract.js';
 import type { Draft } from '../../wiki/draft.js';
-import { BUILTIN } from '../../wiki/source-page.js';
 import { joinTwins } from '../../wiki/twins.js';
 import { extractBuiltin } from './extract.js';
 
