@@ -198,7 +198,8 @@ async function servers(vault: TestVault) {
 
 function sharedFiles(vault: TestVault) {
   const isShared = ([path, text]: string[]) => !path?.startsWith('raw/private/') && !text?.includes(MARK);
-  const files = Object.entries(vault.snapshot()).filter(isShared);
+  // That list ignores itself, and names only files that lie beside it.
+  const files = Object.entries(vault.snapshot(['wiki/.gitignore'])).filter(isShared);
   return Object.fromEntries(files.filter(([path]) => !path.startsWith('raw/')).map((file) => [file[0], file]));
 }
 

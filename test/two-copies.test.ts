@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openWiki } from '../src/index.js';
+import { gitIn } from './git.js';
 import { makeVault, type TestVault } from './vault.js';
 import { compared, copyOf, TODAY } from './writing-commands.js';
 
@@ -14,8 +14,7 @@ type Files = Record<string, string>;
 type Join = (base: Files, here: TestVault, there: TestVault) => Promise<void>;
 
 function git(vault: TestVault, ...args: string[]) {
-  const settings = ['user.name=Tester', 'user.email=tester@example.com', 'core.autocrlf=false', 'commit.gpgsign=false'];
-  return spawnSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], { cwd: vault.root }).status;
+  return gitIn(vault.root, ...args).status;
 }
 
 const throughGit: Join = async (_, here, there) => {

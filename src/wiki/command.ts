@@ -3,6 +3,7 @@ import { WikiError } from '../errors.js';
 import { WORDS } from '../memory/words.js';
 import { makeDeviceFolder } from '../vault/device.js';
 import { causeOf } from '../vault/files.js';
+import { setIgnored } from '../vault/git-ignore.js';
 import type { Command as JournalEntry } from '../vault/journal.js';
 import { withLock } from '../vault/lock.js';
 import { LOG_FILE } from '../vault/vault.js';
@@ -11,6 +12,7 @@ import { closeComparisons } from './arrivals.js';
 import { changedParts, refreshCatalogue } from './catalogue.js';
 import { withdrawConfidential } from './confidential.js';
 import { Draft } from './draft.js';
+import { secretsByFolder } from './kept-from-git.js';
 import { refreshMaps } from './maps.js';
 import { applyTicks, bearsOnReview, refreshReview } from './review-file.js';
 import { withdrawFromReviews } from './review-page.js';
@@ -85,12 +87,14 @@ export class Command {
             index.noteWritten(writer.recover());
             const owed = this.manner.isSelfContained ? [] : writer.journal.owed();
             for (const part of owed) this.parts.add(part);
-            const { draft, result } = index.read(() => {
+            const { draft, result, secrets } = index.read(() => {
               const fresh = this.newDraft();
-              return { draft: fresh, result: this.complete(fresh, plan, interim) };
+              const planned = this.complete(fresh, plan, interim);
+              return { draft: fresh, result: planned, secrets: secretsByFolder(vault, fresh.knowledge) };
             }, true);
             isPlanned = true;
             this.apply(writer, draft, interim);
+            for (const secret of secrets) setIgnored(secret.folder, secret.toIgnore);
             if (owed.length > 0 && !interim && !draft.isVerbatim) writer.journal.clearOwed();
             return result;
           } finally {
