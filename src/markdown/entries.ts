@@ -50,10 +50,13 @@ export function readEntries(text: string, blocks: Block[], nested: ReadonlySet<s
       owner.fields.push(field);
       continue;
     }
-    const entry = { ...field, fields: [] };
+    // A spread would make a dictionary of each entry, at five times the memory.
+    const entry = { key: field.key, value: field.value, id: field.id, box: field.box, block, fields: [] };
     entries.push(entry);
     if (!owner?.id || entry.id || block.depth <= owner.block.depth) owner = entry;
   }
+  // An array that grew by `push` holds room for 17, and a whole-vault command keeps millions of these.
+  for (const entry of entries) if (entry.fields.length > 0) entry.fields = entry.fields.slice();
   return entries;
 }
 

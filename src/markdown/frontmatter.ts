@@ -82,7 +82,8 @@ function blockProperties(text: string, from: number, to: number): Map<string, Pr
   }
   const properties = new Map<string, Property>();
   for (const { key, start, end, first, rest } of found) {
-    properties.set(key.toLowerCase(), { key, start, end, ...readValue(first, rest) });
+    const { values, isList, comment } = readValue(first, rest);
+    properties.set(key.toLowerCase(), { key, start, end, values, isList, comment });
   }
   return properties;
 }

@@ -42,30 +42,34 @@ export function linksIn(text: string, offset = 0): Link[] {
     const written = (skip: number, count: number): string => text.slice(match.index + skip, match.index + skip + count);
     const inner = blanked && written(bang.length + 2, blanked.length);
     const label = written(bang.length + 1, length);
-    const range = { embed: bang === '!', start: offset + match.index, end: offset + match.index + whole.length };
+    const [embed, start, end] = [bang === '!', offset + match.index, offset + match.index + whole.length];
     if (inner !== undefined) {
       const pipe = inner.search(/\\?\|/);
       const [file = '', ...anchor] = (pipe < 0 ? inner : inner.slice(0, pipe)).split('#');
-      const targetStart = range.start + bang.length + 2;
+      const targetStart = start + bang.length + 2;
       links.push({
         target: file.trim().replace(/\.md$/i, ''),
         anchor: anchor.join('#').trim(),
         label: pipe < 0 ? '' : inner.slice(inner.indexOf('|') + 1),
         form: 'wiki',
-        ...range,
+        embed,
+        start,
+        end,
         targetStart,
         targetEnd: targetStart + file.length,
       });
     } else if (!/^<?(?:[a-z][a-z0-9+.-]*:|\/\/)/i.test(destination)) {
       const angled = destination.startsWith('<');
       const [file = '', ...anchor] = (angled ? destination.slice(1, -1) : destination).split('#');
-      const targetStart = range.start + bang.length + label.length + (angled ? 4 : 3);
+      const targetStart = start + bang.length + label.length + (angled ? 4 : 3);
       links.push({
         target: decode(file).replace(/\.md$/i, ''),
         anchor: decode(anchor.join('#')),
         label,
         form: 'markdown',
-        ...range,
+        embed,
+        start,
+        end,
         targetStart,
         targetEnd: targetStart + file.length,
       });

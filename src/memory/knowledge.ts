@@ -21,13 +21,10 @@ export interface Cluster {
   claims: Claim[];
   edges: Edge[];
   standings: Map<Claim, Standing>;
-  /** Absent or unreadable pages that its ties name or its topics cite. Any of them may hold a newer value. */
-  readonly missing: string[];
 }
 
 /** Questions about one state of a vault. Answers are remembered, so a changed library needs a new instance. */
 export class Knowledge {
-  private readonly notes = new Map<string, Note | undefined>();
   private readonly clusters = new Map<Claim, Cluster>();
   private readonly secrets = new Map<string, boolean>();
   private readonly claimsById = new Map<Note, Map<string, Claim>>();
@@ -38,10 +35,11 @@ export class Knowledge {
     readonly library: Library,
     readonly rules: Rules,
     readonly viewpoint: Viewpoint = {},
+    private readonly notes = new Map<string, Note | undefined>(),
   ) {}
 
   from(viewpoint: Viewpoint): Knowledge {
-    return new Knowledge(this.library, this.rules, viewpoint);
+    return new Knowledge(this.library, this.rules, viewpoint, this.notes);
   }
 
   /** The same path always gives the same object, so notes and claims can be compared by identity. */
@@ -175,14 +173,12 @@ export class Knowledge {
     if (known) return known;
     const claims = new Set([start]);
     const edges: Edge[] = [];
-    const missing = new Set<string>();
     for (const claim of claims) {
       for (const tie of claim.ties) {
         const to = this.cited(tie, claim.note);
-        if (to) {
-          edges.push({ kind: tie.kind, from: claim, to });
-          claims.add(to);
-        } else if (!this.note(this.resolve(tie.target, claim.note.path)?.path)) missing.add(tie.target);
+        if (!to) continue;
+        edges.push({ kind: tie.kind, from: claim, to });
+        claims.add(to);
       }
       for (const citing of claim.entry.id ? this.pages(KEYS.cite(claim.id)) : []) {
         for (const other of citing.claims) {
@@ -199,20 +195,19 @@ export class Knowledge {
       (claim) => this.presence(claim),
       (claim) => this.isDone(claim),
     );
-    const missingAround = (): string[] => {
-      const topics = ordered.flatMap((claim) => claim.about.flatMap((ref) => this.topicOf(ref, claim.note) ?? []));
-      return [...new Set([...missing, ...[...new Set(topics)].flatMap((topic) => this.missingSources(topic))])];
-    };
-    const cluster = {
-      claims: ordered,
-      edges,
-      standings,
-      get missing(): string[] {
-        return missingAround();
-      },
-    };
+    const cluster = { claims: ordered, edges, standings };
     for (const claim of claims) this.clusters.set(claim, cluster);
     return cluster;
+  }
+
+  /** Absent or unreadable pages that the ties or topics of a claim's cluster name. Any of them may hold a newer value. */
+  missingAround(claim: Claim): string[] {
+    const { claims } = this.cluster(claim);
+    const tied = claims.flatMap(({ ties, note }) =>
+      ties.map(({ target }) => target).filter((target) => !this.note(this.resolve(target, note.path)?.path)),
+    );
+    const topics = claims.flatMap(({ about, note }) => about.flatMap((ref) => this.topicOf(ref, note) ?? []));
+    return [...new Set([...tied, ...[...new Set(topics)].flatMap((topic) => this.missingSources(topic))])];
   }
 
   /** The pages that a topic's view cites and that are absent or unreadable, as while a sync is under way. */

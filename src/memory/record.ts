@@ -1,6 +1,7 @@
 import { type Entry, fieldValues } from '../markdown/entries.js';
 import { plainText } from '../markdown/inline.js';
 import { linksIn } from '../markdown/links.js';
+import { remembered } from '../remembered.js';
 import { type Quote, readQuote, readTopicRefs, TIES, type TopicRef } from './claims.js';
 import type { Note } from './note.js';
 
@@ -57,8 +58,7 @@ const topics = new WeakMap<Note, TopicRecord[]>();
 
 /** Remembered, since the view of each topic asks every source that names it. */
 export function topicsOf(note: Note): TopicRecord[] {
-  if (!topics.has(note)) topics.set(note, readTopics(note));
-  return topics.get(note) as TopicRecord[];
+  return remembered(topics, note, () => readTopics(note));
 }
 
 function readTopics(note: Note): TopicRecord[] {
@@ -68,7 +68,18 @@ function readTopics(note: Note): TopicRecord[] {
     const [type = 'concept'] = plainFields(entry, 'type');
     const [definition = ''] = plainFields(entry, 'definition');
     const [decayClass] = plainFields(entry, 'decay_class');
-    return [{ ...ref, type, aliases: plainFields(entry, 'alias'), definition, decayClass, note, entry }];
+    return [
+      {
+        name: ref.name,
+        target: ref.target,
+        type,
+        aliases: plainFields(entry, 'alias'),
+        definition,
+        decayClass,
+        note,
+        entry,
+      },
+    ];
   });
 }
 

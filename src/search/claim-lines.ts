@@ -90,7 +90,7 @@ export function claimLines(reader: Reader, found: Claim, underPage: string): Cla
     ]),
   ];
   const later = isInForce(standing) ? laterUncompared(reader, standing.group[0] ?? claim) : undefined;
-  const { missing } = knowledge.cluster(claim);
+  const missing = knowledge.missingAround(claim);
   const state = { disputed: 'disputed', closed: claim.kind === 'question' ? 'answered' : 'done' }[
     standing.state as string
   ];
