@@ -27,7 +27,7 @@ const FOR_NODE = {
   external: [
     ...Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
     './hook-main.js',
-    './recall-main.js',
+    './precompiled.js',
   ],
   define: {
     'process.env.npm_package_version': JSON.stringify(version),
@@ -56,7 +56,7 @@ const lightBuiltins = {
   },
 };
 // Hooks run around every edit that an agent makes, and one file loads faster than a dozen shared chunks.
-await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts'], plugins: [lightBuiltins] });
+await build({ ...FOR_NODE, entryPoints: ['src/cli/hook-main.ts', 'src/cli/precompiled.ts'], plugins: [lightBuiltins] });
 // A question would load some fifty shared chunks. This file holds only what it needs, and leaves out the other commands.
 const onlyRecall = {
   name: 'only-recall',
@@ -65,7 +65,20 @@ const onlyRecall = {
       kind === 'dynamic-import' && path !== './recall.js' ? { path, external: true } : undefined,
     ),
 };
-await build({ ...FOR_NODE, entryPoints: ['src/cli/recall-main.ts'], alias: {}, plugins: [onlyRecall, lightBuiltins] });
+await build({
+  ...FOR_NODE,
+  entryPoints: ['src/cli/recall-main.ts'],
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  charset: 'ascii',
+  minifyWhitespace: true,
+  supported: { 'dynamic-import': false },
+  define: { ...FOR_NODE.define, 'import.meta.url': 'bundleUrl' },
+  alias: {},
+  plugins: [onlyRecall],
+});
+const { precompile } = await import('../dist/precompiled.js');
+precompile(new URL('../dist/recall-main.cjs', import.meta.url));
 const inputs = [...Object.keys(metafile.inputs), ...(await buildViewer())];
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.

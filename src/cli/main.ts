@@ -9,12 +9,17 @@ async function initAnswers(): Promise<string[]> {
   return askInitQuestions(rest).catch(() => []);
 }
 
+async function loadRecall(): Promise<typeof import('./recall-main.js')> {
+  const { loadBundle } = await import('./precompiled.js');
+  return loadBundle(new URL('recall-main.cjs', import.meta.url));
+}
+
 // Hooks run around every edit that an agent makes, so they load nothing of the other commands.
 if (command === 'hook' && rest.length > 0 && !rest.includes('--help') && !rest.includes('-h')) {
   const { runHook } = await import('./hook-main.js');
   await runHook(rest, () => import('../operations/session-start.js'));
 } else {
-  const light = words.includes('recall') ? await import('./recall-main.js') : undefined;
+  const light = words.includes('recall') ? await loadRecall() : undefined;
   const { runCli } = light?.isRecall(words) ? light : await import('./run.js');
   process.exitCode = await runCli([...words, ...(await initAnswers())]);
 }

@@ -1,4 +1,5 @@
 import type { Stats } from 'node:fs';
+import { digest } from '../markdown/fingerprint.js';
 import { describe, describeUnread, type FileInfo, keysOf } from '../memory/library.js';
 import { folderOf } from '../memory/names.js';
 import { Note } from '../memory/note.js';
@@ -45,10 +46,8 @@ function indexedFolders(vault: Vault, onFolder: (path: string) => void): Folder[
 
 /** One number for a folder's files, so that an unchanged folder is checked without reading a row. */
 function digestOf({ names, problem = '' }: Folder, signatures: number[]): number {
-  const listing = names.join('/') + problem;
-  let hash = 0;
-  for (let at = 0; at < listing.length; at++) hash = (Math.imul(hash, 31) + listing.charCodeAt(at)) | 0;
-  return 1 + signatures.reduce((sum, signature) => (sum * 3 + signature) % MODULUS, hash >>> 0);
+  const versions = digest(new Uint8Array(new Float64Array(signatures).buffer));
+  return 1 + Number.parseInt(digest(`${names.join('/')}/${problem}/${versions}`, 12), 16);
 }
 
 export function readNote(vault: Vault, path: string, stats: Stats): Note {
