@@ -89,3 +89,46 @@ describe('a row', () => {
     expect(rowsOf(vault, 'source-plan')).toEqual([BUDGET[1]]);
   });
 });
+
+describe('a topic whose sources are all retracted', () => {
+  const GONE = 'No source supports this any more.';
+  const statusOf = async (vault: TestVault) => (await vault.wiki.topics()).topics.map(({ status }) => status);
+
+  async function learned() {
+    const vault = await makeVault({}, { today: '2026-06-01' });
+    await vault.learn('plan', '2026-01-12', ['The latency budget is 300 ms.']);
+    return vault;
+  }
+
+  it.each(['source', 'claim'])('is stale everywhere once the %s is, and comes back on undo', async (what) => {
+    const vault = await learned();
+    const [before, rows] = [vault.page(TOPIC), rowsOf(vault, TOPIC)];
+    const [{ ref, source }] = (await vault.wiki.claims()).claims;
+    const { change } = await vault.wiki.retract({ target: what === 'claim' ? ref : source });
+    expect(vault.page(TOPIC)).toMatch(new RegExp(`status: stale[\\s\\S]*${GONE}`));
+    expect(rowsOf(vault, TOPIC)).toEqual([GONE, GONE]);
+    expect(await statusOf(vault)).toEqual(['stale']);
+    await expectSound(vault);
+
+    await vault.wiki.note({ text: 'A later change, so that the undo computes the views.' });
+    await vault.wiki.undo({ id: change as string });
+    expect([vault.page(TOPIC), rowsOf(vault, TOPIC)]).toEqual([before, rows]);
+  });
+
+  it('is active again with a new source', async () => {
+    const vault = await learned();
+    await vault.wiki.retract({ target: 'source-plan' });
+    await vault.learn('review', '2026-05-02', ['The latency budget is 200 ms.']);
+    expect(await statusOf(vault)).toEqual(['active']);
+    expect(vault.page(TOPIC)).not.toMatch(/unsupported|No source/);
+  });
+
+  it("stays active for a person's own text, and stale for their own ruling", async () => {
+    const [written, ruled] = [await learned(), await learned()];
+    written.edit(written.pathOf(TOPIC), (text) => `${text}\nIt turns a basket into an order.\n`);
+    ruled.edit(ruled.pathOf(TOPIC), (text) => text.replace('status: active', 'status: stale'));
+    for (const vault of [written, ruled]) await vault.wiki.retract({ target: 'source-plan' });
+    await ruled.learn('review', '2026-05-02', ['The latency budget is 200 ms.']);
+    expect([await statusOf(written), await statusOf(ruled)]).toEqual([['active'], ['stale']]);
+  });
+});

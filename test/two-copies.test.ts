@@ -173,6 +173,16 @@ describe.each([
     expect(here.page('entity-orders')).toMatch(/claim:: .*200 ms[\s\S]*was:: .*300 ms/);
   });
 
+  it('keep a topic active that one side emptied and the other added to', async () => {
+    const { here, there, base } = await twoCopies();
+    await here.learn('march', '2026-03-01', [replicas(3)]);
+    await there.wiki.retract({ target: 'source-plan' });
+    await join(base, here, there);
+    await mended(here);
+    expect(here.read(TOPIC)).toContain('status: active');
+    expect(here.read(TOPIC) + here.read('index.md')).not.toMatch(/unsupported|No source/);
+  });
+
   it('leave to a person what both wrote differently', async () => {
     const { here, there, base } = await twoCopies();
     here.edit(TOPIC, (text) => `${text}\nIt is too slow.\n`);

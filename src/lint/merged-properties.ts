@@ -55,6 +55,8 @@ export function joinProperties(
     else if (FIRST_DAYS.includes(key) || LAST_DAYS.includes(key))
       changes[key] = both.sort().at(LAST_DAYS.includes(key) ? -1 : 0);
     else if (key === 'status' && both.toSorted().join() === 'active,stale') changes[key] = 'stale';
+    // It must stay beside that status, for the rebuild to decide both.
+    else if (key === 'unsupported') changes[key] = true;
     else if (isView && key !== 'status' && (key === 'title' || COMPUTED_PROPERTIES.includes(key))) continue;
     else if (written(ours, key) === undefined && written(theirs, key)?.match(/\n(?!\s*- [^:]*$)/m) === null)
       changes[key] = isList ? values : values[0];

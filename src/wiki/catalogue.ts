@@ -5,7 +5,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import { cataloguePart, type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, isConflictCopy, slugOf, type Tier, tierOf } from '../memory/names.js';
 import { Note } from '../memory/note.js';
-import { WORDS } from '../memory/words.js';
+import { LANGUAGES, WORDS } from '../memory/words.js';
 import { INDEX_FILE } from '../vault/vault.js';
 import { hasOpaqueName, opaqueName } from './confidential.js';
 import type { Draft } from './draft.js';
@@ -21,7 +21,8 @@ export function rowOf(knowledge: Knowledge, page: FileInfo): string {
   const description = page.retracted ? '' : page.description;
   if (!description || description === page.title) return `- ${link}`;
   // What a superseded page says must not look current, so it is struck through.
-  return `- ${link} — ${page.stale ? `~~${escapeText(description)}~~` : escapeText(description)}`;
+  const isStruck = page.stale && !LANGUAGES.some((language) => WORDS.unsupported[language] === description);
+  return `- ${link} — ${isStruck ? `~~${escapeText(description)}~~` : escapeText(description)}`;
 }
 
 function rows(knowledge: Knowledge, pages: FileInfo[]): string[] {

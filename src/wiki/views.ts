@@ -8,6 +8,7 @@ import type { Note } from '../memory/note.js';
 import { topicRefsOf } from '../memory/record.js';
 import type { Confidence } from '../memory/rules.js';
 import { type TopicView, topicView } from '../memory/topic-view.js';
+import { WORDS } from '../memory/words.js';
 import { conflictsIn } from './conflicts.js';
 import type { Draft } from './draft.js';
 import { withNotice } from './notice.js';
@@ -21,6 +22,7 @@ export const COMPUTED_PROPERTIES = [
   'last_confirmed',
   'status',
   'disputed',
+  'unsupported',
   'updated',
 ];
 
@@ -76,18 +78,43 @@ export function supportOfPage(
   return { entries: [...inherited.map(({ entry }) => entry), ...computed.map(sourceEntry)], pages, confidence };
 }
 
-function computedProperties(draft: Draft, page: Note, view: TopicView): Record<string, PropertyValue> {
+/** Whether nothing is left of a page: no claim, no source from before its view and no text of a person's. */
+function isUnsupported(draft: Draft, page: Note, view: TopicView): boolean {
+  return (
+    view.support.length === 0 &&
+    view.content === '' &&
+    page.ownBlocks.every((block) => block.kind === 'heading') &&
+    !page.regions.some(isEdited) &&
+    !draft.knowledge.isConfidential(page) &&
+    supportOfPage(draft.knowledge, page, view, draft.before).entries.length === 0
+  );
+}
+
+/** `unsupported` tells the `stale` that we set, and take back when a source returns, from one that a person set. */
+function statusOf(page: Note, view: TopicView, isEmpty: boolean): Record<string, PropertyValue> {
+  const stated = page.value('status') ?? 'active';
+  if (page.list('superseded_by').length > 0) return { status: stated, unsupported: undefined };
+  if (page.value('claim') !== undefined) return { status: view.holds ? 'active' : 'stale' };
+  const own = page.value('unsupported') && stated === 'stale' ? 'active' : stated;
+  return isEmpty && own === 'active' ? { status: 'stale', unsupported: true } : { status: own, unsupported: undefined };
+}
+
+function computedProperties(
+  draft: Draft,
+  page: Note,
+  view: TopicView,
+  isEmpty: boolean,
+): Record<string, PropertyValue> {
   const { entries, pages, confidence } = supportOfPage(draft.knowledge, page, view, draft.before);
   const isFirst = !page.region('claims') && page.list('sources').length > 0;
   const supported = pages.filter((source) => source.isRecord).map((source) => readDate(source.value('ingested')));
-  const isDerived = page.value('claim') !== undefined && page.list('superseded_by').length === 0;
   return {
     confidence: confidence.score,
     sources: entries,
     ...(isFirst ? { prior_sources: page.list('sources') } : {}),
     last_confirmed: latest([readDate(page.value('last_confirmed')), ...supported]) ?? page.lastConfirmed,
     disputed: view.disputed || undefined,
-    status: isDerived ? (view.holds ? 'active' : 'stale') : (page.value('status') ?? 'active'),
+    ...statusOf(page, view, isEmpty),
   };
 }
 
@@ -109,14 +136,16 @@ function refreshed(draft: Draft, page: Note, dropMissing: boolean): string {
   const view = page.tier === 'L3' || page.tier === 'L4' ? topicView(knowledge, page, language) : undefined;
   if (!view || (!page.region('claims') && view.content === '')) return withNotice(draft, page, page.text);
 
+  const isEmpty = isUnsupported(draft, page, view);
+  const content = isEmpty ? WORDS.unsupported[language] : view.content;
   const earlier = (): string => {
     const old = draft.before.note(page.path);
-    return old ? topicView(draft.before, old, language).content : '';
+    return `${old ? topicView(draft.before, old, language).content : ''}\n${WORDS.unsupported[language]}`;
   };
-  const text = withNotice(draft, page, withRegion(page, { name: 'claims', content: view.content, earlier }));
+  const text = withNotice(draft, page, withRegion(page, { name: 'claims', content, earlier }));
   if (!canSetProperties(page.frontmatter)) return text;
   return setProperties(text, {
-    ...computedProperties(draft, page, view),
+    ...computedProperties(draft, page, view, isEmpty),
     ...(text === page.text ? {} : { updated: draft.today }),
   });
 }
