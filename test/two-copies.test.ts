@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { openWiki } from '../src/index.js';
+import { openWiki, type Task } from '../src/index.js';
 import { gitIn } from './git.js';
+import { nameModel } from './named-model.js';
+import { inputOf, soundJudge } from './scripted-judge.js';
 import { makeVault, type TestVault } from './vault.js';
 import { compared, copyOf, TODAY } from './writing-commands.js';
 
@@ -107,6 +109,25 @@ describe.each([
     expect(here.read('log.md').match(/\] ingest \|/g)).toHaveLength(7);
     expect(here.page('source-may')).not.toMatch(/unseen|matched_apart/);
     await mended(here);
+  });
+
+  it('compare no pair twice where consolidate comes before the join', async () => {
+    const { here, there, base } = await twoCopies();
+    await here.learn('march', '2026-03-01', [budget(200)]);
+    await there.learn('may', '2026-05-01', [budget(150)]);
+    await join(base, here, there);
+    const paid: string[] = [];
+    await nameModel((request) => {
+      const input = inputOf(request);
+      if (!input.pairs?.[0].a.text) return soundJudge(request);
+      paid.push(...input.pairs.map(({ id }: { id: string }) => id));
+      return { answer: compared({ input } as Task) };
+    });
+    await here.wiki.consolidate();
+    await mended(here);
+    await here.wiki.consolidate();
+    expect(paid).toEqual([...new Set(paid)]);
+    expect(await standing(here)).toEqual(['The Checkout API logs each call. current 1', `${budget(150)} current 1`]);
   });
 
   it('hold a source that both ingested once, with the claims of both readings', async () => {
@@ -231,4 +252,38 @@ it('one copy alone never has a source compared again', async () => {
   await here.learn('may', '2026-05-01', [budget(120)]);
   await compare(here);
   expect((await here.wiki.lint({ rule: 'arrived-apart' })).findings).toEqual([]);
+});
+
+describe('a stamped source whose page has not arrived', () => {
+  async function stampedOnly() {
+    const { here, there } = await twoCopies();
+    await there.learn('march', '2026-03-01', [budget(200)]);
+    here.write({ 'raw/march.md': there.read('raw/march.md') });
+    return { here, there };
+  }
+
+  it('is read by no judge, and is done once the page is there', async () => {
+    const { here, there } = await stampedOnly();
+    expect(await here.wiki.ingest()).toMatchObject({ ingested: [], awaited: 1, files: [] });
+    expect((await here.wiki.tasks({ kind: 'extract' })).tasks).toEqual([]);
+    const { raw, due } = await here.wiki.status();
+    expect([raw[0].note, due.tasks.extract]).toEqual([expect.stringContaining('not arrived'), 0]);
+    const model = await nameModel(soundJudge);
+    await here.wiki.ingest();
+    expect(model.requests).toEqual([]);
+
+    here.write({ [there.pathOf('source-march')]: there.page('source-march') });
+    expect(await here.wiki.ingest()).toMatchObject({ ingested: [], awaited: 0 });
+    expect((await here.wiki.review()).items).toEqual([]);
+  });
+
+  it.each(['review', 'flag', 'name'])('is read again once a person says so by %s', async (way) => {
+    const { here } = await stampedOnly();
+    const [{ id, question }] = (await here.wiki.review()).items;
+    expect(question).toContain('source-march is missing');
+    if (way === 'review') await here.wiki.resolve({ target: id, choice: 'accept' });
+    const paths = way === 'name' ? [`${here.root}/raw/march.md`] : undefined;
+    const { ingested } = await here.wiki.ingest({ paths, missing: way === 'flag' });
+    expect(ingested).toEqual([{ raw: 'raw/march.md', slug: 'source-march' }]);
+  });
 });

@@ -5,6 +5,7 @@ import type { Knowledge } from './knowledge.js';
 import { KEYS } from './library.js';
 import { compareText } from './names.js';
 import { linkTarget, type Note } from './note.js';
+import { awaitedPage } from './source-state.js';
 import { connected, type Edge } from './standing.js';
 
 /** Something lossy or uncertain that waits for a person. Its id stays the same for as long as it is open. */
@@ -64,6 +65,10 @@ function missingItems(knowledge: Knowledge): ReviewItem[] {
   const citing = new Map<string, string[]>();
   for (const page of knowledge.library.lookup(KEYS.flag('view'))) {
     for (const target of knowledge.missingSources(page)) citing.set(target, [...(citing.get(target) ?? []), page.path]);
+  }
+  for (const raw of knowledge.library.list('raw')) {
+    const target = awaitedPage(knowledge, raw);
+    if (target && !citing.has(target) && !knowledge.isConfidential(raw)) citing.set(target, []);
   }
   return [...citing]
     .sort(([a], [b]) => compareText(a, b))

@@ -52,6 +52,14 @@ export function sourceState(knowledge: Knowledge, raw: FileInfo): SourceState {
   };
 }
 
+/** The page that a stamp says was made of a source, where it is absent. Sync may deliver the stamp first. */
+export function awaitedPage(knowledge: Knowledge, raw: FileInfo): string | undefined {
+  const { page = '', status } = raw.stamp ?? {};
+  const isAbsent =
+    page && status === 'done' && ![page, `source-${page}`].some((name) => knowledge.resolve(name)?.area === 'page');
+  return isAbsent && sourceState(knowledge, raw).state === 'pending' ? page : undefined;
+}
+
 /** Every confidential page, with the source pages of all that was made from a confidential raw file. */
 export function confidentialPages(knowledge: Knowledge): FileInfo[] {
   const { library } = knowledge;

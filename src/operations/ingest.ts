@@ -15,7 +15,8 @@ import { isRecording } from '../sources/recording-type.js';
 import { extract, extractTaskId, sourcesToRead } from '../tasks/extract.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Draft } from '../wiki/draft.js';
-import { isWaiting, listSources, settleKnown, whyUnreadable } from '../wiki/sources.js';
+import { unstamp } from '../wiki/source-page.js';
+import { isWaiting, listSources, needsNothing, type Source, settleKnown, whyUnreadable } from '../wiki/sources.js';
 import { type Added, addSources, type Failure, failureLines, noteLines } from './add.js';
 import { count, flag, optionalText, texts } from './inputs.js';
 import { counted, firstLines, type WritingContext, writing } from './operation.js';
@@ -28,6 +29,8 @@ export interface Ingested extends Pick<Added, 'skipped' | 'notes'> {
   warnings: string[];
   /** The sources that are left for an agent or for a later run. */
   waiting: number;
+  /** The sources that were not read, since their stamps name pages that have not arrived. */
+  awaited: number;
   /** What the named model did. */
   judged?: JudgeRun;
 }
@@ -36,6 +39,7 @@ interface Request {
   paths?: string[];
   focus?: string;
   upgrade?: boolean;
+  missing?: boolean;
   encoding?: string;
   private?: boolean;
   maxTokens?: number;
@@ -47,15 +51,19 @@ type IngestContext = WritingContext & JudgeContext;
 type Reading = Pick<Ingested, 'ingested' | 'recognised' | 'failed'>;
 
 /** Records moves and copies, and names the waiting files that cannot be read. */
-function settleRest(draft: Draft, paths: string[] | undefined, result: Reading): void {
-  for (const source of listSources(draft.knowledge, paths)) {
+function settleRest(draft: Draft, sources: Source[], areNamed: boolean, result: Reading): void {
+  for (const source of sources) {
     const { raw, page, as } = source;
     const reason = whyUnreadable(raw);
     if (isRecording(raw.path)) continue;
-    if (reason && (paths || isWaiting(source))) result.failed.push({ raw: raw.path, reason });
+    if (reason && (areNamed || isWaiting(source))) result.failed.push({ raw: raw.path, reason });
     else if (!source.resting && settleKnown(draft, source) && page && as)
       result.recognised.push({ raw: raw.path, slug: page.slug, as });
   }
+}
+
+function giveUpAwaited(draft: Draft): void {
+  for (const { raw, awaitsPage } of listSources(draft.knowledge)) if (awaitsPage) unstamp(draft, raw.path);
 }
 
 function dateWarnings(draft: Draft, path: string): string[] {
@@ -160,18 +168,25 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
     private: request.private,
   });
   const paths = named.length > 0 ? added.map(({ raw }) => raw) : undefined;
+  if (request.missing) await context.command.change(giveUpAwaited, true);
   const { run, isLocal } = isModelName(judge) ? await readByModel(context, { ...request, paths }) : { isLocal: false };
-  const sort = (knowledge: Knowledge): { own: FileInfo[]; waiting: number } => {
-    const open = sourcesToRead(knowledge, { paths, upgrade }).map(({ raw }) => raw);
+  const sort = (knowledge: Knowledge, sources: Source[]): { own: FileInfo[]; waiting: number } => {
+    const open = sourcesToRead(sources, { paths, upgrade }).map(({ raw }) => raw);
     const own = open.filter((raw) => judge === BUILTIN || (!isLocal && knowledge.isConfidential(raw)));
     return { own, waiting: open.length - own.length };
   };
-  const earlier = await readBacklog((await context.read(({ knowledge }) => sort(knowledge))).own, focus, context);
+  // The whole vault is listed once, and under the lock only what that left open.
+  const { backlog, unsettled } = await context.read(({ knowledge }) => {
+    const sources = listSources(knowledge, paths).filter((source) => upgrade || !needsNothing(source));
+    return { backlog: sort(knowledge, sources).own, unsettled: sources.map(({ raw }) => raw.path) };
+  });
+  const earlier = await readBacklog(backlog, focus, context);
   return context.command.change((draft) => {
-    const { own, waiting } = sort(draft.knowledge);
+    const { own, waiting } = sort(draft.knowledge, listSources(draft.knowledge, unsettled));
     const read = readBuiltin(draft, own, focus, context, earlier.length);
     read.ingested = [...earlier, ...read.ingested];
-    settleRest(draft, paths, read);
+    const rest = listSources(draft.knowledge, unsettled);
+    settleRest(draft, rest, paths !== undefined, read);
     if (own.length > 0) context.progress('Writing the wiki');
     const landed = run?.answered.flatMap(({ status, raw, slug }) =>
       status === 'applied' && raw && slug ? { raw, slug } : [],
@@ -188,6 +203,7 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
       failed: [...failed.values()],
       warnings: [],
       waiting,
+      awaited: paths ? 0 : rest.filter(({ awaitsPage }) => awaitsPage).length,
       judged: run,
     };
     const result = mayLearnPrivate(context) ? whole : withoutConfidential(draft, whole);
@@ -200,16 +216,16 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
   });
 }
 
-function headline({ ingested, failed, waiting, judged }: Ingested): string {
+function headline({ ingested, failed, waiting, awaited, judged }: Ingested): string {
   if (ingested.length > 0) return `Ingested ${counted(ingested.length, 'source')}:`;
   if (failed.length > 0) return 'Nothing was ingested.';
-  return waiting > 0 || judged?.answered.length
+  return waiting + awaited > 0 || judged?.answered.length
     ? ''
     : 'Nothing is pending. Put sources into raw/, or name files, folders or URLs.';
 }
 
 function ingestedText(result: Ingested): string {
-  const { ingested, recognised, failed, warnings, waiting, judged } = result;
+  const { ingested, recognised, failed, warnings, waiting, awaited, judged } = result;
   const unanswered = new Set(judged?.failed.map(({ subject }) => subject));
   return [
     headline(result),
@@ -222,6 +238,9 @@ function ingestedText(result: Ingested): string {
     ...noteLines(result),
     ...judgeRunLines(judged),
     waiting > 0 ? `Waiting for a judge: ${counted(waiting, 'source')}.` : '',
+    awaited > 0
+      ? `Not read again: ${counted(awaited, 'source')} stamped as ingested, whose page is not here. Let your sync finish, or if the page is gone for good, run \`llmwiki ingest --missing\`.`
+      : '',
     ...warnings,
     ...failureLines(failed.filter(({ raw }) => !unanswered.has(raw))),
   ]
@@ -237,6 +256,7 @@ export default writing({
     paths: v.optional(texts('Files, folders and URLs to add and ingest. The default is all that is pending')),
     focus: optionalText('What to pay most attention to'),
     upgrade: flag('Let a model read again what the built-in judge read'),
+    missing: flag('Also read the sources whose pages are gone for good, and not just late in a sync'),
     encoding: optionalText('The encoding of text that is not UTF-8, such as cp949'),
     private: flag('Keep what is added confidential, in raw/private/'),
     maxTokens: count('Stop before a model has spent more tokens than this', 1, 1_000_000_000),

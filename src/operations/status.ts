@@ -42,6 +42,7 @@ export interface Status {
 
 /** An item of the review file is one open box, or a line with a box for each choice below it. */
 const OPEN_ITEM = /^[-*+] (?:\[ \] +\S|(?!\[[xX]\]).*\r?\n[ \t]+[-*+] \[ \] )/gm;
+const AWAITED = 'its page has not arrived; if that is gone for good, `llmwiki ingest --missing`';
 const UNCONVERTED = 'not converted yet';
 
 function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
@@ -50,9 +51,12 @@ function rawStatuses(reader: Reader, sources: Source[]): RawStatus[] {
 
   const outdated = new Set(conversions.filter(({ original = '' }) => changed.has(original)).map(({ path }) => path));
   const present = sources
-    .filter((source) => (isWaiting(source) || source.state === 'done') && !isRecording(source.raw.path))
-    .map(({ raw, state, page, as }): RawStatus => {
+    .filter(
+      (source) => (isWaiting(source) || source.awaitsPage || source.state === 'done') && !isRecording(source.raw.path),
+    )
+    .map(({ raw, state, page, as, awaitsPage }): RawStatus => {
       const known = { path: raw.path, state, slug: page?.slug };
+      if (awaitsPage) return { ...known, note: AWAITED };
       if (page && knowledge.isConfidential(raw) && !hasOpaqueName(page)) {
         return { ...known, state: 'stale', note: 'now confidential; `ingest` withdraws what it added' };
       }
@@ -75,7 +79,10 @@ function dueOf(reader: Reader, raw: RawStatus[], recordings: RecordingStatus[]):
   return {
     tasks: {
       extract: raw.filter(
-        (source) => (source.state === 'pending' || source.state === 'stale') && isReadable(source.path, source.note),
+        (source) =>
+          (source.state === 'pending' || source.state === 'stale') &&
+          source.note !== AWAITED &&
+          isReadable(source.path, source.note),
       ).length,
       minutes: new Set(
         recordings

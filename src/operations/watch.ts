@@ -7,7 +7,6 @@ import { interruptible } from '../judges/interrupt.js';
 import type { JudgeRun } from '../judges/report.js';
 import { sinceLastLint } from '../lint/last-run.js';
 import { localDay } from '../memory/dates.js';
-import type { Knowledge } from '../memory/knowledge.js';
 import type { Reader } from '../search/reader.js';
 import { surveyOriginals } from '../sources/originals.js';
 import { isRecording } from '../sources/recording-type.js';
@@ -15,7 +14,7 @@ import { makeDeviceFolder } from '../vault/device.js';
 import { Database, isBusy } from '../vault/sqlite.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Outcome } from '../wiki/command.js';
-import { isWaiting, listSources, type Source } from '../wiki/sources.js';
+import { isWaiting, listSources } from '../wiki/sources.js';
 import { readAs } from './find.js';
 import { count, flag } from './inputs.js';
 import { type Operation, type WritingContext, writing } from './operation.js';
@@ -41,18 +40,11 @@ const LOOKING_SHARE = 0.02;
 const ROUND_MS = 15 * 60_000;
 const KEPT_RUNS = 100;
 
-/** Sync may deliver a stamp before the page that it names, and reading the source then would pay for it twice. */
-function awaitsItsPage(knowledge: Knowledge, { raw: { stamp }, page }: Source): boolean {
-  return (
-    !page && stamp?.status === 'done' && ![stamp.page, `source-${stamp.page}`].some((name) => knowledge.resolve(name))
-  );
-}
-
 /** Of some files in `raw/`, those that `ingest` has something to do for. */
 function toIngest({ knowledge, index }: Reader, paths: string[]): string[] {
   const { dropped, changed } = surveyOriginals(knowledge, index.vault.root);
   const sources = listSources(knowledge)
-    .filter((source) => (isWaiting(source) && !awaitsItsPage(knowledge, source)) || source.as === 'moved')
+    .filter((source) => isWaiting(source) || source.as === 'moved')
     .map(({ raw }) => raw.path);
   const open = new Set([...dropped, ...changed, ...sources]);
   return paths.filter((path) => open.has(path) && !isRecording(path));

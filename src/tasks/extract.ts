@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { estimateTokens } from '../markdown/tokens.js';
 import { BUILTIN, CLAIM_KINDS, type Extraction, SOURCE_KINDS, TOPIC_TYPES } from '../memory/extraction.js';
-import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
 import { slugify } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
@@ -75,10 +74,10 @@ export const EXTRACTION = v.object({
   ),
 });
 
-/** The sources that a judge should read, each body once. */
-export function sourcesToRead(knowledge: Knowledge, { paths, upgrade }: TaskOptions): Source[] {
+/** Of some sources, those that a judge should read, each body once. `paths` says that a person named them. */
+export function sourcesToRead(sources: Source[], { paths, upgrade }: TaskOptions): Source[] {
   const hashes = new Set<string>();
-  return listSources(knowledge, paths).filter((source) => {
+  return sources.filter((source) => {
     const isUpgradable =
       upgrade && source.page?.extractedBy === BUILTIN && source.as !== 'copy' && !source.page.retracted;
     const isDue = (paths ? source.state !== 'done' : isWaiting(source)) || isUpgradable;
@@ -166,7 +165,7 @@ export const extract: TaskKind<Extraction> = {
   instructions,
   answer: EXTRACTION,
   due: (reader, options) =>
-    sourcesToRead(reader.knowledge, options).flatMap(({ raw }) => {
+    sourcesToRead(listSources(reader.knowledge, options.paths), options).flatMap(({ raw }) => {
       const note =
         options.withPrivate || !reader.knowledge.isConfidential(raw) ? reader.knowledge.note(raw.path) : undefined;
       return note ? sectionTasks(reader, note, options) : [];

@@ -6,6 +6,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import { KEYS } from '../memory/library.js';
 import { linkTarget, Note } from '../memory/note.js';
 import { type ReviewItem, reviewItems } from '../memory/review.js';
+import { awaitedPage } from '../memory/source-state.js';
 import type { Language } from '../memory/words.js';
 import { REVIEW_FILE } from '../vault/vault.js';
 import type { Draft } from './draft.js';
@@ -13,6 +14,7 @@ import { mergePages } from './merge-pages.js';
 import { ClaimEdits } from './record-edit.js';
 import { withRegion } from './region-edit.js';
 import { overrule, reconcile, settleJoin, withLink } from './rulings.js';
+import { unstamp } from './source-page.js';
 import { refreshPages } from './views.js';
 
 const PHRASES = {
@@ -31,7 +33,10 @@ const PHRASES = {
   maybe_series: { en: 'They are successive values of one thing', ko: '같은 대상의 달라진 값임' },
   apart: { en: 'Keep them apart', ko: '따로 둠' },
   mergeInto: { en: 'Merge them into', ko: '하나로 합침:' },
-  drop: { en: 'It is gone for good: drop what rests on it', ko: '완전히 삭제된 출처임: 그에 근거한 내용을 뺌' },
+  drop: {
+    en: 'It is gone for good: drop what rests on it, and read its source anew',
+    ko: '완전히 삭제된 페이지임: 그에 근거한 내용을 빼고 원본을 다시 읽음',
+  },
 } satisfies Record<string, Record<Language, string>>;
 
 const TICKED = /^\s*[-*+] \[[xX]\] .* \^(r[0-9a-f]{7})-([a-z0-9]+)\s*$/gm;
@@ -104,6 +109,7 @@ function dropMissing(draft: Draft, target: string, pages: string[]): void {
     const sources = page?.list('sources').filter((entry) => ![entry, `source-${entry}`].includes(target));
     if (sources) draft.setProperties(path, { sources });
   }
+  for (const raw of draft.lookup(KEYS.stamp(target))) if (awaitedPage(draft.knowledge, raw)) unstamp(draft, raw.path);
   const cited = pages.flatMap((path) =>
     (draft.info(path)?.cites ?? []).flatMap((name) => draft.knowledge.resolve(name, path)?.path ?? []),
   );

@@ -68,16 +68,27 @@ function quoteWriter(draft: Draft, raw: Note): RecordStyle['quote'] {
   };
 }
 
-/** Mirrors on a raw file that it is ingested. Plain text has no properties to hold a stamp, and needs none. */
-export function stamp(draft: Draft, rawPath: string, page: FileInfo): void {
+/** Plain text has no properties to hold a stamp, and needs none. */
+export function takesStamp(rawPath: string): boolean {
+  return /\.(?:md|markdown)$/i.test(rawPath);
+}
+
+function setStamp(draft: Draft, rawPath: string, values: Record<string, PropertyValue>): void {
   const raw = draft.note(rawPath);
   const isReadOnly = ((statOf(`${draft.vault.root}/${rawPath}`)?.mode ?? 0o200) & 0o200) === 0;
-  if (!raw || !/\.(?:md|markdown)$/i.test(rawPath) || !canSetProperties(raw.frontmatter) || isReadOnly) return;
-  draft.setProperties(rawPath, {
-    ingested: draft.today,
-    wiki_source: wikilink(draft.knowledge.linkTo(page)),
-    ingest_status: 'done',
-  });
+  if (!raw || !takesStamp(rawPath) || !canSetProperties(raw.frontmatter) || isReadOnly) return;
+  draft.setProperties(rawPath, values);
+}
+
+/** Mirrors on a raw file that it is ingested. */
+export function stamp(draft: Draft, rawPath: string, page: FileInfo): void {
+  const link = wikilink(draft.knowledge.linkTo(page));
+  setStamp(draft, rawPath, { ingested: draft.today, wiki_source: link, ingest_status: 'done' });
+}
+
+/** Makes a source whose page is gone for good pending again. */
+export function unstamp(draft: Draft, rawPath: string): void {
+  setStamp(draft, rawPath, { ingested: undefined, wiki_source: undefined, ingest_status: undefined });
 }
 
 /** The page of the source that this file was copied from and still mostly repeats. */

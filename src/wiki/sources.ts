@@ -4,14 +4,16 @@ import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
-import { restingReason, type SourceState, sourceState } from '../memory/source-state.js';
+import { awaitedPage, restingReason, type SourceState, sourceState } from '../memory/source-state.js';
 import type { Draft } from './draft.js';
-import { fileLink, stamp } from './source-page.js';
+import { fileLink, stamp, takesStamp } from './source-page.js';
 
 export interface Source extends SourceState {
   raw: FileInfo;
   /** Why it is ingested only when a person names it. */
   resting: ReturnType<typeof restingReason>;
+  /** It was read on another device and its page has not arrived, or the page was deleted. */
+  awaitsPage: boolean;
 }
 
 /** Raw files with their states, all or those at `paths`, in path order. An original is left to the Markdown beside it. */
@@ -25,12 +27,16 @@ export function listSources(knowledge: Knowledge, paths?: string[]): Source[] {
   return files
     .filter((raw) => raw.area === 'raw' && !originals.has(raw.path))
     .sort((a, b) => compareText(a.path, b.path))
-    .map((raw) => ({ raw, resting: restingReason(raw), ...sourceState(knowledge, raw) }));
+    .map((raw) => {
+      const known = sourceState(knowledge, raw);
+      const awaitsPage = known.state === 'pending' && awaitedPage(knowledge, raw) !== undefined;
+      return { raw, resting: restingReason(raw), awaitsPage, ...known };
+    });
 }
 
 /** Whether a source waits for `ingest`. One that was ingested by name is kept up to date like any other. */
 export function isWaiting(source: Source): boolean {
-  return source.state === 'stale' || (source.state === 'pending' && !source.resting);
+  return source.state === 'stale' || (source.state === 'pending' && !source.resting && !source.awaitsPage);
 }
 
 /** The source pages whose raw file is gone. */
@@ -58,12 +64,21 @@ export function followMove(draft: Draft, page: FileInfo, rawPath: string): void 
   draft.setProperties(page.path, { source_url: rawPath.normalize('NFC') });
 }
 
+function isStamped({ raw, page }: Source): boolean {
+  return raw.stamp?.status === 'done' && foldPath(raw.stamp.page) === foldPath(page?.slug ?? '');
+}
+
+/** Whether a source is ingested, lies where its page says, and says so itself if it can. */
+export function needsNothing(source: Source): boolean {
+  return source.state === 'done' && source.as !== 'moved' && (isStamped(source) || !takesStamp(source.raw.path));
+}
+
 /** Records what needs no judge: a move, and the stamp of a copy or of a file that lost its own. Returns whether it did. */
-export function settleKnown(draft: Draft, { raw, page, state, as }: Source): boolean {
+export function settleKnown(draft: Draft, source: Source): boolean {
+  const { raw, page, state, as } = source;
   if (!page?.hash) return false;
   if (as === 'moved') followMove(draft, page, raw.path);
-  const isStamped = raw.stamp?.status === 'done' && foldPath(raw.stamp.page) === foldPath(page.slug);
   const before = draft.note(raw.path);
-  if (state === 'done' && !isStamped) stamp(draft, raw.path, page);
+  if (state === 'done' && !isStamped(source)) stamp(draft, raw.path, page);
   return as === 'moved' || before !== draft.note(raw.path);
 }
