@@ -11,6 +11,7 @@ import { catalogueOutOfStep } from './rules/catalogue-out-of-step.js';
 import { changedProperty } from './rules/changed-property.js';
 import { changedSource } from './rules/changed-source.js';
 import { confidenceMismatch } from './rules/confidence-mismatch.js';
+import { confidentialInGit } from './rules/confidential-in-git.js';
 import { conflictCopy } from './rules/conflict-copy.js';
 import { contradiction } from './rules/contradiction.js';
 import { crowdedMap } from './rules/crowded-map.js';
@@ -42,6 +43,7 @@ export const RULES: Rule[] = [
   brokenRegion,
   unreadableFile,
   conflictCopy,
+  confidentialInGit,
   invalidYaml,
   brokenLink,
   missingSource,

@@ -83,3 +83,11 @@ export function setIgnored(folder: string, paths: string[]): void {
     return setList(own, isOurs && !isExcluded && paths.length > 0 ? ['.gitignore', ...paths] : []);
   });
 }
+
+/** Those of some paths below a folder that none of our lists has. */
+export function notIgnored(folder: string, repository: Repository, paths: string[]): string[] {
+  return [excludeList(repository), ownList(folder)].reduce((left, list) => {
+    const lines = new Set(plainFileText(list.file)?.split(/\r?\n/));
+    return left.filter((path) => !patternsOf(list, path).every((pattern) => lines.has(pattern)));
+  }, paths);
+}

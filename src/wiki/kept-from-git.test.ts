@@ -108,3 +108,40 @@ it('raw/private is not committed from a vault that init never ran in', async () 
   await vault.wiki.ingest();
   expectOnlyShared(vault.root);
 });
+
+describe('lint', () => {
+  const rule = 'confidential-in-git';
+
+  it.each([
+    ['version 2', [], []],
+    ['version 3', [], ['--skip-worktree', 'AGENTS.md']],
+    ['version 4', [], ['--index-version', '4']],
+    ['two parts', [], ['--split-index']],
+    ['SHA-256', ['--object-format=sha256'], []],
+  ])('finds a tracked confidential file in an index of %s, and names it only when asked', async (_, init, update) => {
+    const vault = await makeVault({ ...FILES, [RAW]: DEAL, [`raw/${'a'.repeat(200)}.md`]: 'Tea is hot.\n' });
+    for (const args of [
+      ['init', ...init],
+      ['add', '.'],
+      ['update-index', ...update],
+    ])
+      expect(gitIn(vault.root, ...args).status).toBe(0);
+    expect((await vault.wiki.lint({ rule })).findings).toEqual([]);
+    vault.write(FILES);
+    const { findings } = await vault.wiki.lint({ rule, fix: true });
+    expect(findings).toMatchObject([{ message: expect.stringContaining('git tracks 1 confidential file') }]);
+    expect(JSON.stringify(findings)).not.toMatch(/zebra/);
+    expect((await vault.wiki.lint({ rule, private: true })).findings).toMatchObject([{ path: RAW }]);
+    gitIn(vault.root, '--literal-pathspecs', 'rm', '--cached', '--force', RAW);
+    if (update[0] !== '--split-index') expect((await vault.wiki.lint({ rule })).findings).toEqual([]);
+  });
+
+  it('finds a mark that no write has followed, and --fix has git ignore the file', async () => {
+    const vault = await makeVault();
+    gitIn(vault.root, 'init');
+    vault.write(FILES);
+    expect((await vault.wiki.lint({ rule })).findings).toMatchObject([{ fixable: true }]);
+    expect((await vault.wiki.lint({ rule, fix: true })).findings).toEqual([]);
+    expectOnlyShared(vault.root);
+  });
+});
