@@ -6,7 +6,7 @@ import { afterAll } from 'vitest';
 // Each test file gets its own temporary, cache and settings folders, and none of the developer's models or keys.
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'llmwiki-test-')));
 for (const name of Object.keys(process.env)) {
-  if (/^(?:(?:LLMWIKI|OPENAI|ANTHROPIC)_|GEMINI_CLI$|OPENCODE$)/.test(name)) delete process.env[name];
+  if (/^(?:(?:LLMWIKI|OPENAI|ANTHROPIC)_|CLAUDECODE$|GEMINI_CLI$|OPENCODE$)/.test(name)) delete process.env[name];
 }
 Object.assign(process.env, {
   TMPDIR: scratch,

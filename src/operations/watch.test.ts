@@ -90,10 +90,10 @@ it('never uploads a recording, and goes on where it cannot transcribe one', asyn
   expect(new Set(model.requests.map(({ path }) => path))).toEqual(new Set(['/v1/chat/completions']));
 });
 
-it('leaves a source whose stamp arrived before its page to `ingest`', async () => {
+it('leaves a source whose stamp arrived before its page to `ingest --missing`', async () => {
   const other = await makeVault(numberedSources(1));
   await other.wiki.ingest();
   const vault = await makeVault({ 'raw/note-1.md': other.read('raw/note-1.md') });
   expect((await vault.wiki.watch(ONCE)).runs.map(({ command }) => command)).not.toContain('ingest');
-  expect((await vault.wiki.ingest()).ingested).toHaveLength(1);
+  expect((await vault.wiki.ingest({ missing: true })).ingested).toHaveLength(1);
 });

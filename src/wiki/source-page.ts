@@ -19,7 +19,6 @@ import { withRegion } from './region-edit.js';
 import { encodePath } from './relink.js';
 import { removeUnsupported, settleTopic, topicsNamedBy } from './topics.js';
 
-export { BUILTIN };
 export type CheckedAnswer = Extraction<FoundQuote>;
 
 const FORMER_HASHES = 5;

@@ -26,7 +26,8 @@ export const unpairedSupersession: Rule = {
     for (const page of survey.pages) {
       const at = (key: string): { path: string; line: number } => survey.atProperty(page, key);
       const status = page.value('status')?.toLowerCase();
-      if (status === 'stale' && page.list('superseded_by').length === 0 && !page.value('claim') && page.tier !== 'L2')
+      const isComputed = page.value('claim') || page.value('unsupported');
+      if (status === 'stale' && page.list('superseded_by').length === 0 && !isComputed && page.tier !== 'L2')
         yield { ...at('status'), message: 'is stale, but superseded_by names no successor' };
       if (status !== 'stale' && page.list('superseded_by').length > 0) {
         const repair = (draft: Draft): void => draft.setProperties(page.path, { status: 'stale' });
