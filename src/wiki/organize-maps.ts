@@ -1,7 +1,7 @@
 import type { FileInfo } from '../memory/library.js';
 import type { Draft } from './draft.js';
 import { Cartographer, type Entry } from './maps/cartographer.js';
-import { closestItems } from './maps/grouping.js';
+import { closestItems } from './maps/likeness.js';
 import {
   HOME_MAP,
   homeMap,

@@ -1,7 +1,8 @@
 import type { FileInfo } from '../../memory/library.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
-import { closestItems, FAINT_LIKENESS, groupsOf, runsOf } from './grouping.js';
+import { groupsOf, runsOf } from './grouping.js';
+import { closestItems, FAINT_LIKENESS } from './likeness.js';
 import { createMap, describeBySample, isGenerated, isMappable, rowFor, setParent, submapsOf } from './map-page.js';
 import { countTraits, nameOf, rangeName } from './naming.js';
 import { addRows, type Listed, listedIn, removeRows } from './rows.js';

@@ -1,60 +1,13 @@
 import { UndirectedGraph } from 'graphology';
 import louvainModule from 'graphology-communities-louvain';
+import { closestItems, FAINT_LIKENESS, LEAST_LIKENESS, type Likeness } from './likeness.js';
 import { mergedTraits, type Traits } from './traits.js';
 
 // The package declares a default export, and is the function itself.
 const louvain = louvainModule as unknown as typeof louvainModule.default;
 
-/** Another item, by its position, and the cosine of the two. */
-export type Likeness = [other: number, cosine: number];
-
-/** Each item is compared with at most this many others for each trait, which keeps the work linear. */
-const COMPARED = 40;
-const NEIGHBOURS = 8;
-const LEAST_LIKENESS = 0.04;
-/** Where there are too many groups, a fainter likeness is enough to join two, but not a lone page to one. */
-export const FAINT_LIKENESS = 0.008;
 const COARSE_RESOLUTION = 0.7;
 const JOINING_ROUNDS = 10;
-
-/** For each item, the others that are most like it, the closest first. A rare trait counts for more. */
-export function closestItems(items: Traits[], least = LEAST_LIKENESS): Likeness[][] {
-  const holders = new Map<string, { item: number; value: number }[]>();
-  const places = items.map((traits, item) =>
-    [...traits].map(([key, { weight }]) => {
-      const list = holders.get(key) ?? [];
-      holders.set(key, list);
-      const holder = { item, value: weight };
-      return { list, holder, at: list.push(holder) - 1 };
-    }),
-  );
-  for (const own of places) {
-    for (const { list, holder } of own) holder.value *= Math.log(1 + items.length / list.length);
-    const length = Math.sqrt(own.reduce((sum, { holder }) => sum + holder.value ** 2, 0));
-    for (const { holder } of own) holder.value /= length;
-  }
-  // One array serves every item in turn, since this loop is most of the time that drawing maps takes.
-  const cosines = new Float64Array(items.length);
-  return places.map((own, item) => {
-    const met: number[] = [];
-    for (const { list, holder, at } of own) {
-      const from = Math.max(0, Math.min(at - COMPARED / 2, list.length - COMPARED));
-      for (let index = from; index < Math.min(list.length, from + COMPARED); index++) {
-        const other = list[index] as (typeof list)[number];
-        const before = cosines[other.item] as number;
-        if (before === 0) met.push(other.item);
-        cosines[other.item] = before + holder.value * other.value;
-      }
-    }
-    const close: Likeness[] = [];
-    for (const other of met) {
-      const cosine = cosines[other] as number;
-      if (other !== item && cosine >= least) close.push([other, cosine]);
-      cosines[other] = 0;
-    }
-    return close.sort((a, b) => b[1] - a[1] || a[0] - b[0]).slice(0, NEIGHBOURS);
-  });
-}
 
 function countShared(groups: number[][]): number {
   return groups.filter((group) => group.length > 1).length;

@@ -26,7 +26,10 @@ const AND_RELATED: Record<Language, string> = { en: ' and related', ko: ' 관련
 
 /** How many pages have each trait. */
 export function countTraits(pages: Traits[]): Map<string, number> {
-  return tally(pages.flatMap((traits) => [...traits.keys()]));
+  function* keys(): Generator<string> {
+    for (const traits of pages) yield* traits.keys();
+  }
+  return tally(keys());
 }
 
 /** A tag with its abbreviations and names as the pages' titles write them: "graphrag" as "GraphRAG". */

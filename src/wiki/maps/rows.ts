@@ -6,6 +6,7 @@ import { type FileInfo, KEYS } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
 import { isHeading, WORDS } from '../../memory/words.js';
+import { remembered } from '../../remembered.js';
 import type { Draft } from '../draft.js';
 
 export const HOME_MAP = 'home-moc';
@@ -35,7 +36,13 @@ export type Section = keyof typeof HEADINGS;
 
 const SECTIONS = Object.keys(HEADINGS) as Section[];
 
+const rowsRead = new WeakMap<Block, MapRow[]>();
+
 function rowAt(map: Note, block: Block): MapRow[] {
+  return remembered(rowsRead, block, () => readRow(map, block));
+}
+
+function readRow(map: Note, block: Block): MapRow[] {
   const text = map.text.slice(block.textStart, block.end);
   const link = block.kind === 'item' ? linksIn(text)[0] : undefined;
   return link?.start === 0 ? [{ block, target: link.target, label: link.label || link.target, text }] : [];

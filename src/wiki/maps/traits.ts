@@ -2,6 +2,7 @@ import { plainText } from '../../markdown/inline.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { tierOf } from '../../memory/names.js';
+import { remembered } from '../../remembered.js';
 import { termsOf, wordsOf } from '../../search/terms.js';
 import { isMappable } from './map-page.js';
 
@@ -38,26 +39,43 @@ function bareKorean(pairs: string[]): string {
   return pairs.map((pair, index) => (index === 0 ? pair : pair.slice(1))).join('');
 }
 
-/** The words of a text that can tell one subject from another, by key, each in the form that a name would use. */
-export function tellingWords(text: string): Map<string, { word: string; isNoun: boolean }> {
-  const found = new Map<string, { word: string; isNoun: boolean }>();
+interface TellingWord {
+  key: string;
+  /** The form that a name would use. */
+  word: string;
+  isNoun: boolean;
+}
+
+function readWord(written: string): TellingWord | undefined {
+  const terms = termsOf(written);
+  const isKorean = /^[가-힣]+$/.test(written);
+  const word = isKorean ? bareKorean(terms) : written.replace(/(?<=[^가-힣])[가-힣]+$/, '');
+  if (!terms[0] || word.length < 2 || /^\d/.test(word) || EMPTY_WORDS.has(word.toLowerCase())) return undefined;
+  if (isKorean && /[다며고서는은던면여어져]$|^[있없되하]./.test(word)) return undefined;
+  const isNoun = isKorean && /^(?:[이가을를의와과]|이다|에서|으?로)$/.test(written.slice(word.length));
+  return { key: `word:${isKorean ? word : terms[0]}`, word, isNoun };
+}
+
+const REMEMBERED_WORDS = 200_000;
+/** Pages share the keys of their words, which would otherwise be most of the memory that drawing maps takes. */
+const knownWords = new Map<string, TellingWord | undefined>();
+
+/** The words of a text that can tell one subject from another, by key. */
+export function tellingWords(text: string): Map<string, TellingWord> {
+  if (knownWords.size > REMEMBERED_WORDS) knownWords.clear();
+  const found = new Map<string, TellingWord>();
   for (const written of wordsOf(text)) {
-    const terms = termsOf(written);
-    const isKorean = /^[가-힣]+$/.test(written);
-    const word = isKorean ? bareKorean(terms) : written.replace(/(?<=[^가-힣])[가-힣]+$/, '');
-    if (!terms[0] || word.length < 2 || /^\d/.test(word) || EMPTY_WORDS.has(word.toLowerCase())) continue;
-    if (isKorean && /[다며고서는은던면여어져]$|^[있없되하]./.test(word)) continue;
-    const key = `word:${isKorean ? word : terms[0]}`;
-    const isNoun = isKorean && /^(?:[이가을를의와과]|이다|에서|으?로)$/.test(written.slice(word.length));
-    if (!found.get(key)?.isNoun) found.set(key, { word, isNoun });
+    const telling = remembered(knownWords, written, () => readWord(written));
+    if (telling && !found.get(telling.key)?.isNoun) found.set(telling.key, telling);
   }
   return found;
 }
 
 function addWords(traits: Traits, text: string, weight: number): void {
-  for (const [key, { word, isNoun }] of tellingWords(text)) {
+  const nameless: Trait = { kind: 'word', weight, label: undefined };
+  for (const { key, word, isNoun } of tellingWords(text).values()) {
     const names = weight === WEIGHTS.titleWord || (isNoun && weight === WEIGHTS.leadWord);
-    if (!traits.has(key)) traits.set(key, { kind: 'word', weight, label: names ? word : undefined });
+    if (!traits.has(key)) traits.set(key, names ? { kind: 'word', weight, label: word } : nameless);
   }
 }
 
@@ -101,12 +119,15 @@ export function traitsOf(knowledge: Knowledge, page: FileInfo): Traits {
   return traits;
 }
 
-/** The traits of several pages as one. */
+/** The traits of several pages as one, for comparing and not for naming. */
 export function mergedTraits(members: Traits[]): Traits {
   const merged: Traits = new Map();
   for (const traits of members) {
-    for (const [key, trait] of traits)
-      merged.set(key, { ...trait, weight: trait.weight + (merged.get(key)?.weight ?? 0) });
+    for (const [key, { kind, weight }] of traits) {
+      const sum = merged.get(key);
+      if (sum) sum.weight += weight;
+      else merged.set(key, { kind, weight, label: undefined });
+    }
   }
   // Pages from one source repeat each other, so repetition counts for less and less.
   for (const trait of merged.values()) trait.weight = Math.sqrt(trait.weight);
