@@ -5,6 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openWiki } from '../src/index.js';
 import { indexFile } from '../src/search/cache-file.js';
@@ -13,6 +14,7 @@ import { Journal } from '../src/vault/journal.js';
 import { Database } from '../src/vault/sqlite.js';
 import { openVault } from '../src/vault/vault.js';
 import { serve } from './mcp-client.js';
+import { IS_WINDOWS } from './platform.js';
 import { CLI, makeVault, type TestVault } from './vault.js';
 import { copyOf, using } from './writing-commands.js';
 
@@ -130,8 +132,7 @@ it('four writers, a server and a person who all write to one page lose no update
   };
   const writers = [10, 20, 30, 40].map(async (first) => {
     for (const number of [first, first + 1]) {
-      const child = spawn(process.execPath, [CLI, 'ingest', source(number)], { cwd: vault.root, stdio: 'ignore' });
-      expect((await once(child, 'exit'))[0]).toBe(0);
+      await execa(process.execPath, [CLI, 'ingest', source(number)], { cwd: vault.root });
     }
   });
   const served = [50, 51, 52].map((number) => server.text('wiki_ingest', { paths: [source(number)] }));
@@ -140,8 +141,9 @@ it('four writers, a server and a person who all write to one page lose no update
     isBusy = false;
   });
   const typed: string[] = [];
-  // Obsidian saves about every two seconds while a person types. This person is four times as quick.
-  for (; isBusy; await Promise.race([done, sleep(500)])) {
+  // Obsidian saves about every two seconds while a person types. This person is four times as quick, but not on
+  // Windows, where planning a change can take longer than that and the command would give up.
+  for (; isBusy; await Promise.race([done, sleep(IS_WINDOWS ? 2000 : 500)])) {
     typed.push(`Line ${typed.length} of our own.`);
     fs.appendFileSync(join(vault.root, TOPIC), `\n${typed.at(-1)}\n`);
   }

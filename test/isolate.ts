@@ -2,6 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
+import { patiently } from '../src/vault/held-files.js';
 
 // Each test file gets its own temporary, cache and settings folders, and none of the developer's models or keys.
 const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'llmwiki-test-')));
@@ -16,4 +17,5 @@ Object.assign(process.env, {
   LLMWIKI_KEYCHAIN: 'off',
 });
 
-afterAll(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+// On Windows a process that is still ending holds its working folder.
+afterAll(() => patiently(() => rmSync(scratch, { recursive: true, force: true })));
