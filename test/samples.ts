@@ -91,7 +91,7 @@ export function epub(chapters: string[], parts: Parts = {}): Uint8Array {
   const spine = chapters.map((_, at) => `<itemref idref="c${at}"/>`);
   return zip({
     'META-INF/container.xml': '<container><rootfile full-path="book/content.opf"/></container>',
-    'book/content.opf': `<package><dc:title>Tea</dc:title><dc:date>2020-03-04</dc:date>${items.join('')}${spine.join('')}</package>`,
+    'book/content.opf': `<package><dc:title>Tea</dc:title><dc:date opf:event="modification">2026-01-31</dc:date><dc:date>2020-03-04</dc:date>${items.join('')}${spine.join('')}</package>`,
     ...Object.fromEntries(
       chapters.map((body, at) => [`book/part ${at}.xhtml`, `<html><head><title/></head><body>${body}</body></html>`]),
     ),

@@ -23,8 +23,8 @@ export interface Converted {
   author?: string;
   /** YYYY-MM-DD */
   published?: string;
-  /** The day on which the file was made or last saved, which its text may correct. */
-  saved?: string;
+  /** The format records only when its file was made or saved, so the date must be read from the text. */
+  printsDate?: true;
   url?: string;
   kind?: 'official' | 'code' | 'normal' | 'verbal';
   /** Several people speak in it, as in a meeting. */

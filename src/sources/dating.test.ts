@@ -8,7 +8,7 @@ it.each([
   ['Weekly sync\n\nMay 2, 2020, 9:00AM', 'a.docx', '2020-05-02'],
   ['Tea is a leaf.', '2019-07-01 plan.docx', '2019-07-01'],
   ['The plant opened on 3 March 2018.', 'a.pdf', undefined],
-  ['Tea is a leaf.', 'a.pdf', '2026-01-31'],
-])('dates %j in %s as %s, though it was saved in 2026', (markdown, name, expected) => {
-  expect(dateOf({ markdown, saved: '2026-01-31', notes: [] }, name)).toBe(expected);
+  ['Tea is a leaf.', 'a.pdf', undefined],
+])('dates %j in %s as %s', (markdown, name, expected) => {
+  expect(dateOf({ markdown, printsDate: true, notes: [] }, name)).toBe(expected);
 });

@@ -21,10 +21,10 @@ function printedDate(head: string): string | undefined {
     .find(Boolean);
 }
 
-/** The day on which a file was saved dates it only where neither its opening nor its name gives a date. */
-export function dateOf({ published, saved, markdown }: Converted, name: string): string | undefined {
-  if (published || !saved) return published;
-  const head = markdown.slice(0, HEAD_LENGTH);
-  // A date in a sentence may or may not be the document's own, which is for a judge to say.
-  return printedDate(head) ?? findDay(name) ?? (findDay(head) ? undefined : saved);
+/**
+ * A file's own times never date it: an old plan may be saved or exported today, and a new one made from an old template.
+ * A date in a sentence may or may not be the document's own, which is for a judge to say.
+ */
+export function dateOf({ published, printsDate, markdown }: Converted, name: string): string | undefined {
+  return printsDate ? (printedDate(markdown.slice(0, HEAD_LENGTH)) ?? findDay(name)) : published;
 }

@@ -5,6 +5,11 @@ import { type Converted, damaged, dayOf, encrypted, type SourceFile } from './co
 import { htmlToMarkdown } from './html/blocks.js';
 import { find, findAll, parseHtml, textOf } from './xml.js';
 
+/** EPUB 2 lists the days on which the file was made and changed beside that of publication. */
+function isPublication({ attribs }: { attribs: Record<string, string> }): boolean {
+  return /publi/i.test(attribs['opf:event'] ?? attribs.event ?? 'publication');
+}
+
 export async function read(file: SourceFile): Promise<Converted[]> {
   const archive = await Archive.open(file.bytes);
   const packagePath = find(await archive.xml('META-INF/container.xml'), 'rootfile')?.attribs['full-path'];
@@ -39,7 +44,7 @@ export async function read(file: SourceFile): Promise<Converted[]> {
     markdown: joinBlocks(chapters),
     title: textOf(find(book, 'title')),
     author: findAll(book, 'creator').map(textOf).join(', '),
-    published: dayOf(textOf(find(book, 'date'))),
+    published: dayOf(textOf(findAll(book, 'date').find(isPublication))),
     notes,
   };
   return [await album.attachTo(document)];

@@ -3,7 +3,7 @@ import { escapeParagraph, escapeText } from '../../markdown/inline.js';
 import { Album } from '../album.js';
 import { Archive } from '../archive.js';
 import { heading, joinBlocks, joinWithLists, listItem } from '../compose.js';
-import { type Converted, damaged, dayOf, encrypted, type SourceFile } from '../converted.js';
+import { type Converted, damaged, encrypted, type SourceFile } from '../converted.js';
 import { fillSpans, type Grid, type Span, setCell, table } from '../table.js';
 import { child, children, type Element, find, findAll, textOf } from '../xml.js';
 
@@ -43,11 +43,11 @@ export async function read(file: SourceFile): Promise<Converted[]> {
   const body: string[] = [];
   for (const path of sections) body.push(await sectionText(archive, path, document));
   const meta = (name: string): string => textOf(findAll(contents, 'meta').find(({ attribs }) => attribs.name === name));
-  const converted = {
+  const converted: Converted = {
     markdown: joinBlocks([...body, ...document.footnotes.map((note, at) => `[^${at + 1}]: ${note}`)]),
     title: textOf(find(contents, 'title')),
     author: meta('creator'),
-    saved: dayOf(meta('ModifiedDate') || meta('CreatedDate')),
+    printsDate: true,
     notes: [],
   };
   return [await album.attachTo(converted)];

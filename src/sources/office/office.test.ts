@@ -12,9 +12,16 @@ describe('Word', () => {
       markdown: 'Price: 12\n',
       title: 'Plan',
       author: 'Platform team',
-      published: '2026-05-02',
       notes: ['Skipped 1 tracked deletion.'],
     });
+  });
+
+  it('is dated by its text, and never by the day on which it was saved', async () => {
+    const dateOf = async (text: string) => (await convertOne('a.docx', docx(`<w:p>${run(text)}</w:p>`))).published;
+    expect([await dateOf('The budget is 300 ms.'), await dateOf('Date: 3 March 2019')]).toEqual([
+      undefined,
+      '2019-03-03',
+    ]);
   });
 
   it('keeps values under their headers when a cell spans two rows', async () => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Archive, linkedPath } from '../archive.js';
-import { type Converted, damaged, dayOf } from '../converted.js';
+import { type Converted, damaged } from '../converted.js';
 import { type Element, find, findAll, textOf } from '../xml.js';
 
 export interface Relationship {
@@ -42,9 +42,8 @@ export async function mainPart(archive: Archive): Promise<string> {
   return path;
 }
 
-/** The date is that of the last save, because the date of creation is often the template's. */
-export async function properties(archive: Archive): Promise<Pick<Converted, 'title' | 'author' | 'saved'>> {
+export async function properties(archive: Archive): Promise<Pick<Converted, 'title' | 'author' | 'printsDate'>> {
   const core = await archive.optionalXml('docProps/core.xml');
   const value = (name: string): string => textOf(find(core, name));
-  return { title: value('title'), author: value('creator'), saved: dayOf(value('modified') || value('created')) };
+  return { title: value('title'), author: value('creator'), printsDate: true };
 }

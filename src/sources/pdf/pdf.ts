@@ -2,7 +2,7 @@ import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { explain } from '../../errors.js';
 import { Album } from '../album.js';
 import { joinBlocks, locator } from '../compose.js';
-import { type Converted, damaged, dayOf, type SourceFile, statedProperty } from '../converted.js';
+import { type Converted, damaged, type SourceFile, statedProperty } from '../converted.js';
 import { checkCount, MAX_PDF_PAGES, MAX_SCANNED_PAGES } from '../limits.js';
 import { findOcr, noTextLayer, type Ocr, ocrNote } from '../ocr.js';
 import type { PlacedImage } from './drawing.js';
@@ -49,12 +49,11 @@ export function read(file: SourceFile): Promise<Converted[]> {
 
     const { info } = await pdf.getMetadata();
     const stated = (key: string): string | undefined => statedProperty(String(Reflect.get(info, key) ?? ''));
-    const document = {
+    const document: Converted = {
       markdown: joinBlocks(pages.flatMap((page, at) => [locator('page', page.number), bodies[at]])),
       title: stated('Title') ?? layout.title,
       author: stated('Author'),
-      // The day of scanning says nothing about the text.
-      saved: scans.length === pages.length ? undefined : dayOf(stated('CreationDate')),
+      printsDate: true,
       notes,
     };
     return [await album.attachTo(document)];
