@@ -32,7 +32,7 @@ async function execute(name: OperationName, words: string[]): Promise<number> {
   const { input, shell } = parseCommand(name, operation, words);
   const workspace = new Workspace(
     await openVault({ ...shell, toCreate: name === 'init', anywhere: operation.anywhere }),
-    // What an agent's shell prints goes to its model. The installed settings make a client ask before these two.
+    // What an agent's shell prints goes to its model. The installed settings, or the plugin, make a client ask before these two.
     { reach: { raw: true, private: !isAgentShell() || input.private === true || name === 'release' } },
   );
   const progress = new Progress();

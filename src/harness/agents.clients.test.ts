@@ -149,6 +149,18 @@ describe('Claude Code', () => {
     }
   });
 
+  test('asks through the plugin before a release or --private', async () => {
+    const vault = await filledVault();
+    vault.write({ '.claude': null, '.mcp.json': null });
+    const lines = ['release raw/private/pay.md', 'recall zebra --private', 'recall "the latency budget"'];
+    const script = inOrder(...lines.map((line) => call('Bash', { command: `llmwiki ${line}` })));
+    const args = [...CLAUDE, '--plugin-dir', resolve('plugin'), '--allowedTools', 'Bash(llmwiki *)'];
+    const { turns } = await runClient('claude', vault.root, args, script);
+    const asked = expect.stringContaining('only you may allow');
+    expect(lastResults(turns)).toEqual([asked, asked, expect.stringContaining(FACT)]);
+    expect(vault.has('raw/private/pay.md')).toBe(true);
+  });
+
   test('ingests through the plugin in a vault that has none of those files', async () => {
     const vault = await makeVault({ 'raw/plan.md': FACT });
     vault.write({ '.claude': null, '.mcp.json': null });

@@ -4,6 +4,7 @@ import { RAW_FOLDER } from '../vault/vault.js';
 import { AGENT_VARIABLE } from './agent-shell.js';
 import type { Json } from './formats.js';
 import { GUARDED_TOOLS, HOOK_EVENTS, type HookEvent, WRITING_TOOLS } from './hooks/events.js';
+import { PERSONAL_COMMANDS, SHELL_TOOLS } from './hooks/personal-commands.js';
 import type { Setting } from './merge.js';
 
 /** Found on the PATH, and it finds the vault from the working folder, so nothing here is true of one computer only. */
@@ -21,11 +22,8 @@ const ROUTINE_COMMANDS =
     ' ',
   );
 
-/** Command lines that disclose confidential material or upload a recording. Options may stand before the command. */
-const PERSONAL_COMMANDS = ['*llmwiki release*', '*llmwiki --* release*', '*llmwiki *--private*', '*--confirm-upload*'];
-
-export function claudeHook(event: HookEvent): Json {
-  const matcher = HOOK_TOOLS[event]?.join('|');
+export function claudeHook(event: HookEvent, moreTools: string[] = []): Json {
+  const matcher = HOOK_TOOLS[event]?.concat(moreTools).join('|');
   const hooks = [{ type: 'command', command: `llmwiki hook ${event}`, timeout: HOOK_SECONDS }];
   return matcher ? { matcher, hooks } : { hooks };
 }
@@ -39,7 +37,7 @@ function claudeSettings(secrets: string[], withHooks: boolean): Setting[] {
   // With no argument, `add` and `ingest` touch only what is in the vault already.
   const routine = [...ROUTINE_COMMANDS.map((name) => `${name} *`), 'add', 'ingest'];
   const allowed = ['mcp__llmwiki', ...routine.map((line) => `Bash(llmwiki ${line})`)];
-  const asked = ['Bash', 'PowerShell'].flatMap((shell) => PERSONAL_COMMANDS.map((line) => `${shell}(${line})`));
+  const asked = SHELL_TOOLS.flatMap((shell) => PERSONAL_COMMANDS.map((line) => `${shell}(${line})`));
   const denied = ['Read', 'Edit'].flatMap((tool) => secrets.map((glob) => `${tool}(/${glob})`));
   return [
     ...items(['permissions', 'allow'], allowed),

@@ -1,5 +1,6 @@
 import { claudeHook, SERVER } from './clients.js';
 import { HOOK_EVENTS } from './hooks/events.js';
+import { SHELL_TOOLS } from './hooks/personal-commands.js';
 import outside from './texts/outside.md';
 import { agentFiles, skillFiles } from './texts.js';
 
@@ -24,7 +25,10 @@ export function pluginFiles({ version, description, license }: Record<string, st
     [`${FOLDER}/.claude-plugin/plugin.json`]: json({ name: NAME, version, description, author, license }),
     [`${FOLDER}/.mcp.json`]: json({ mcpServers: { [NAME]: SERVER } }),
     [`${FOLDER}/hooks/hooks.json`]: json({
-      hooks: Object.fromEntries(HOOK_EVENTS.map((event) => [event, [claudeHook(event)]])),
+      // A plugin cannot carry permission rules, so its hook asks in their place.
+      hooks: Object.fromEntries(
+        HOOK_EVENTS.map((event) => [event, [claudeHook(event, event === 'PreToolUse' ? SHELL_TOOLS : [])]]),
+      ),
     }),
     ...Object.fromEntries(agents),
     ...skillFiles(FOLDER),

@@ -54,6 +54,26 @@ describe('PreToolUse', () => {
       expect([tool, input, !(await reason(vault, tool, 'raw/plan.md', input))]).toEqual([tool, input, isAllowed]);
   });
 
+  test('has the person asked before a command that discloses, in any folder', async () => {
+    const vault = await makeVault();
+    const decision = async (command: string, tool_name: string) => {
+      const payload = JSON.stringify({ tool_name, tool_input: { command } });
+      return (await vault.wiki.hook({ event: 'PreToolUse', payload })).hookSpecificOutput?.permissionDecision;
+    };
+    const cases: [string, string | undefined][] = [
+      ['llmwiki release raw/private/pay.md', 'ask'],
+      ['cd notes && llmwiki --root . "release" pay', 'ask'],
+      ['npx llmwiki@latest \\\n  release pay', 'ask'],
+      ['llmwiki.cmd recall pay --private', 'ask'],
+      ['llmwiki transcribe a.wav --confirm-upload', 'ask'],
+      ['llmwiki recall "the budget of the release"', undefined],
+      ['gh repo create --private && llmwiki status', undefined],
+    ];
+    for (const tool of ['Bash', 'PowerShell'])
+      for (const [command, expected] of cases)
+        expect([command, await decision(command, tool)]).toEqual([command, expected]);
+  });
+
   test('guards a source that has no stamp, in any page folder', async () => {
     const vault = await ingested({ 'raw/My Plan.txt': 'The budget of the API is 300 ms.', 'raw/b.md': SOURCE }, 'kb');
     vault.write({ 'raw/b.md': SOURCE });
