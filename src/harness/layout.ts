@@ -1,19 +1,16 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { TIER_FOLDERS } from '../memory/names.js';
 import type { Language } from '../memory/words.js';
 import { SETTINGS_FILE } from '../vault/settings.js';
-import { INDEX_FILE, LOG_FILE, RAW_FOLDER } from '../vault/vault.js';
+import { INDEX_FILE, LOG_FILE } from '../vault/vault.js';
 import { refreshCatalogue } from '../wiki/catalogue.js';
 import { emptyLog } from '../wiki/command.js';
 import type { Draft } from '../wiki/draft.js';
 import { homeMap } from '../wiki/maps.js';
+import { makeFolders } from './folders.js';
 import dailyEn from './templates/daily.en.md';
 import dailyKo from './templates/daily.ko.md';
 import meetingEn from './templates/meeting.en.md';
 import meetingKo from './templates/meeting.ko.md';
 
-const RAW_FOLDERS = ['assets', 'meetings', 'notes', 'private'];
 const TEMPLATES: Record<string, Record<Language, string>> = {
   'templates/meeting.md': { en: meetingEn, ko: meetingKo },
   'templates/daily.md': { en: dailyEn, ko: dailyKo },
@@ -34,11 +31,5 @@ export function installLayout(draft: Draft): void {
   if (!draft.exists(INDEX_FILE)) refreshCatalogue(draft, new Set());
   // Nothing that exists may change, not even by a row in the catalogue.
   draft.isVerbatim = true;
-  draft.afterwards.push(() => {
-    const folders = [
-      ...RAW_FOLDERS.map((name) => join(RAW_FOLDER, name)),
-      ...Object.values(TIER_FOLDERS).map((name) => join(vault.pages, name)),
-    ];
-    for (const folder of folders) mkdirSync(join(vault.root, folder), { recursive: true });
-  });
+  draft.afterwards.push(() => makeFolders(vault));
 }

@@ -54,13 +54,7 @@ function readNotes(root: string): TaskNote[] {
 
 /** The changes that can still be undone, or were. */
 function journaled(root: string): { id: string; undoneBy?: string | null }[] {
-  if (!Journal.exists(deviceFolder(root))) return [];
-  const journal = new Journal(deviceFolder(root));
-  try {
-    return journal.commands();
-  } finally {
-    journal.close();
-  }
+  return Journal.read(deviceFolder(root), (journal) => journal.commands()) ?? [];
 }
 
 /** The sections of a long source land together, so they are undone together. */

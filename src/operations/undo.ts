@@ -1,13 +1,26 @@
 import { WikiError } from '../errors.js';
-import type { CommandRow } from '../vault/journal.js';
+import { followWithFolders } from '../harness/folders.js';
+import { deviceFolder } from '../vault/device.js';
+import { type CommandRow, Journal } from '../vault/journal.js';
 import { LOG_FILE } from '../vault/vault.js';
-import { planUndo } from '../wiki/undo.js';
-import { commandNamed, readJournal } from './history.js';
+import { netChanges, planUndo } from '../wiki/undo.js';
+import type { Later } from '../wiki/undo-refusal.js';
+import { commandNamed } from './history.js';
 import { optionalText } from './inputs.js';
 import { writing } from './operation.js';
 
 function stands(command: CommandRow): boolean {
   return !command.undoneBy && !command.undoes;
+}
+
+function laterIn(journal: Journal, commands: CommandRow[]): Later {
+  return {
+    isEmpty: commands.length === 0,
+    changesTo: (path) =>
+      commands.flatMap((command) =>
+        netChanges(journal.changesTo(command.id, path)).map((change) => ({ ...change, command })),
+      ),
+  };
 }
 
 export default writing({
@@ -20,9 +33,9 @@ export default writing({
   restoresPages: true,
   run: ({ id }, { vault, command }) =>
     command.change((draft) => {
-      const { commands, picked, changes } = readJournal(vault, (all) =>
-        id ? commandNamed(all, id) : all.find(stands),
-      );
+      const folder = deviceFolder(vault.root);
+      const commands = Journal.read(folder, (journal) => journal.commands()) ?? [];
+      const picked = id ? commandNamed(commands, id) : commands.find(stands);
       if (!picked) throw new WikiError('not-found', 'There is nothing to undo on this device.');
       if (picked.undoneBy)
         throw new WikiError(
@@ -30,7 +43,9 @@ export default writing({
           `${picked.id} was undone already.`,
           `To bring it back, run \`llmwiki undo ${picked.undoneBy}\`.`,
         );
-      planUndo(draft, changes, !commands.slice(0, commands.indexOf(picked)).some(stands));
+      const later = commands.slice(0, commands.indexOf(picked)).filter(stands);
+      Journal.read(folder, (journal) => planUndo(draft, journal.changesOf(picked.id), laterIn(journal, later)));
+      followWithFolders(draft);
       Object.assign(command.entry, { label: `undo ${picked.label}`, undoes: picked.id });
       if (draft.exists(LOG_FILE)) draft.log('undo', picked.label);
       return { undone: picked.id, label: picked.label };

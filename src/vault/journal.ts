@@ -75,6 +75,17 @@ export class Journal {
     return statOf(join(deviceFolder, 'journal')) !== undefined;
   }
 
+  /** Reads a device's journal. There is no result where it has none. */
+  static read<Result>(deviceFolder: string, work: (journal: Journal) => Result): Result | undefined {
+    if (!Journal.exists(deviceFolder)) return undefined;
+    const journal = new Journal(deviceFolder);
+    try {
+      return work(journal);
+    } finally {
+      journal.close();
+    }
+  }
+
   constructor(
     deviceFolder: string,
     private readonly kept = KEPT,
@@ -160,6 +171,18 @@ export class Journal {
     const changes = this.changesWhere('command = ?', id);
     if (changes.length > 0) return changes;
     throw new WikiError('not-found', `The record of change ${id} was damaged.`, 'The vault itself is unharmed.');
+  }
+
+  /** What a command did to one file, which may be nothing. */
+  changesTo(id: string, path: string): FileChange[] {
+    return this.changesWhere('command = ? AND path = ?', id, path);
+  }
+
+  /** The files that a command changed, those that it made first. SQLite tells a value's type without reading it. */
+  pathsOf(id: string): string[] {
+    const select = `SELECT path FROM changes WHERE command = ? GROUP BY path
+      ORDER BY max(typeof(before) = 'null') DESC, min(seq)`;
+    return this.healing(() => this.db.all<{ path: string }>(select, id)).map(({ path }) => String(path));
   }
 
   close(): void {

@@ -1,5 +1,4 @@
 import { applyPatch, structuredPatch } from 'diff';
-import { WikiError } from '../errors.js';
 import { withoutFormatting } from '../markdown/fingerprint.js';
 import { canSetProperties, setProperties } from '../markdown/frontmatter.js';
 import { isEdited } from '../markdown/regions.js';
@@ -18,6 +17,7 @@ import { withRegion } from './region-edit.js';
 import { followRename, holderOf } from './relink.js';
 import { clearTicks } from './review-file.js';
 import { removeUnsupported } from './topics.js';
+import { type Later, refusal } from './undo-refusal.js';
 import { COMPUTED_PROPERTIES, refreshViews } from './views.js';
 
 const COMPUTED_REGIONS = ['claims', 'catalogue', 'notice', 'review'];
@@ -57,20 +57,23 @@ function withoutNotice(path: string, bytes: Uint8Array): string {
   return notice && !isEdited(notice) ? withRegion(note, { name: 'notice', content: undefined }) : note.text;
 }
 
-function refusal(path: string, cause: string): WikiError {
-  return new WikiError(
-    'conflict',
-    `Cannot undo: ${path} ${cause}.`,
-    'Nothing was changed. Take back or move that change first, or use `retract`.',
-  );
+/** A file's text with one change taken out, or nothing where later edits overlap it. */
+function reversed(path: string, before: Uint8Array, after: Uint8Array, now: Uint8Array): string | undefined {
+  // A notice is computed again afterwards, and a patch could leave two.
+  const [current = '', from = '', to = ''] = [now, after, before].map((bytes) => withoutNotice(path, bytes));
+  for (const context of [3, 1, 0]) {
+    const text = applyPatch(current, structuredPatch(path, path, from, to, '', '', { context }));
+    if (text !== false) return text;
+  }
+  return undefined;
 }
 
 /** Takes our change out of a file that has changed again since, or refuses. Returns whether it is a topic that we made. */
-function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uint8Array | null): boolean {
+function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uint8Array | null, later: Later): boolean {
   if (!now) return false;
-  if (!after || !isTextName(path)) throw refusal(path, 'was changed since');
+  if (!after || !isTextName(path))
+    throw refusal(later, { path, cause: 'was changed since', allows: (bytes) => !bytes || sameBytes(bytes, after) });
   const note = draft.note(path);
-  const isEditedSince = authored(path, now) !== authored(path, after);
   // Rows follow their pages when the views are computed, so a map or catalogue is left to that.
   if (
     note?.region('catalogue') ||
@@ -82,7 +85,9 @@ function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uin
     const isTopic = note?.region('claims') !== undefined;
     const isNamedLater =
       isTopic && draft.lookup(KEYS.link(path)).some((file) => file.extractedBy && draft.exists(file.path));
-    if (isEditedSince && !isNamedLater) throw refusal(path, 'was edited since, and the edit would be lost');
+    const allows = (bytes: Uint8Array | null): boolean => !bytes || authored(path, bytes) === authored(path, after);
+    if (!isNamedLater && !allows(now))
+      throw refusal(later, { path, cause: 'was edited since, and the edit would be lost', allows });
     if (!isTopic) draft.remove(path);
     return isTopic;
   }
@@ -90,33 +95,33 @@ function reverseInto(draft: Draft, { path, before, after }: FileChange, now: Uin
     authored(path, before) === authored(path, after) ||
     (!asText(before).includes('llmwiki:claims') && note?.region('claims'));
   if (wasOnlyAView) return false;
-  // A notice is computed again afterwards, and a patch could leave two.
-  const [current, from, to] = [now, after, before].map((bytes) => withoutNotice(path, bytes)) as [
-    string,
-    string,
-    string,
-  ];
-  for (const context of [3, 1, 0]) {
-    const reversed = applyPatch(current, structuredPatch(path, path, from, to, '', '', { context }));
-    if (reversed === false) continue;
-    draft.write(path, reversed);
-    return false;
-  }
-  if (note?.type === 'moc') return false;
-  throw refusal(path, 'was edited in the same place since, and the edit would be lost');
+  const text = reversed(path, before, after, now);
+  if (text !== undefined) draft.write(path, text);
+  else if (note?.type !== 'moc')
+    throw refusal(later, {
+      path,
+      cause: 'was edited in the same place since, and the edit would be lost',
+      allows: (bytes) => !bytes || reversed(path, before, after, bytes) !== undefined,
+    });
+  return false;
 }
 
 /** Refuses where a claim that the undo removes is cited by something that stays and is not computed again. */
-function checkDependants(draft: Draft): void {
+function checkDependants(draft: Draft, later: Later): void {
   for (const path of draft.changedPaths) {
     const ids = (draft.before.note(path)?.claims ?? []).flatMap(({ entry }) => entry.id ?? []);
     const gone = new Set(ids.filter((id) => draft.lookup(KEYS.claim(id)).length === 0).map((id) => `^${id}`));
-    const dependant = (gone.size > 0 ? draft.knowledge.pages(KEYS.link(path)) : []).find((page) =>
+    const depends = (page: Note): boolean =>
       page.links.some(
         ({ anchor, start }) => gone.has(anchor) && !COMPUTED_REGIONS.includes(page.regionAt(start)?.name ?? ''),
-      ),
-    );
-    if (dependant) throw refusal(dependant.path, `was changed later and depends on ${path}`);
+      );
+    const dependant = (gone.size > 0 ? draft.knowledge.pages(KEYS.link(path)) : []).find(depends);
+    if (dependant)
+      throw refusal(later, {
+        path: dependant.path,
+        cause: `was changed later and depends on ${path}`,
+        allows: (bytes) => !bytes || !depends(new Note(dependant.path, asText(bytes), 'page')),
+      });
   }
 }
 
@@ -172,8 +177,9 @@ function refreshRestoredRows(draft: Draft): void {
   }
 }
 
-/** Plans the reverse of a command. `isLatest` says that no command which still stands came after it. */
-export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean): void {
+/** Plans the reverse of a command. */
+export function planUndo(draft: Draft, changes: FileChange[], later: Later): void {
+  const isLatest = later.isEmpty;
   const changedSince: [FileChange, Uint8Array | null][] = [];
   for (const change of netChanges(changes)) {
     const file = `${draft.vault.root}/${change.path}`;
@@ -184,10 +190,12 @@ export function planUndo(draft: Draft, changes: FileChange[], isLatest: boolean)
     else if (change.before) draft.write(change.path, change.before);
     else draft.remove(change.path);
   }
-  const topics = changedSince.filter(([change, now]) => reverseInto(draft, change, now)).map(([change]) => change.path);
+  const topics = changedSince
+    .filter(([change, now]) => reverseInto(draft, change, now, later))
+    .map(([change]) => change.path);
   followRenameBack(draft, netChanges(changes));
   if (!isLatest) followLaterRenames(draft);
-  checkDependants(draft);
+  checkDependants(draft, later);
   clearTicks(draft);
   removeUnsupported(draft, topics);
   for (const [{ path }] of changedSince) draft.touched.add(path);

@@ -70,6 +70,7 @@ export function History({ id }: Params): VNode {
                     <span class="facts">
                       <time>{moment(change.at)}</time>
                       <span>{say('files', change.files)}</span>
+                      {change.about.length > 0 && <span>{change.about.join(', ')}</span>}
                       <code>{change.id}</code>
                       <Badge word={change.undoneBy !== null && 'undone'} />
                     </span>
