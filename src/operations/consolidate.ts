@@ -23,6 +23,10 @@ export interface Consolidated {
   promoted: string[];
   /** The maps that were made. */
   maps: string[];
+  /** How many pages that had no map now have one. */
+  placed: number;
+  /** Whether it wrote anything, if only to note what needs no comparing. */
+  hasChanged: boolean;
   /** What a model did, where one is named. */
   judged?: JudgeRun;
   /** How many tasks of each kind wait for a judge, at most. */
@@ -59,11 +63,12 @@ export default writing({
     const judged = await runTasks(context, kinds(), options);
     const obvious = await command.change(settleTheObvious, true);
     const promoted = await command.change(promoteDue, true);
-    const { maps, review } = await command.change((draft) => {
-      const { made } = organizeMaps(draft);
+    const { review, ...mapped } = await command.change((draft) => {
+      const { made, placed } = organizeMaps(draft);
       refreshReview(draft);
-      if (command.hasWritten || draft.changes().length > 0) draft.log('consolidate', 'wiki');
-      return { maps: made.map((map) => map.slug), review: reviewItems(draft.knowledge).length };
+      const hasChanged = command.hasWritten || draft.changes().length > 0;
+      if (hasChanged) draft.log('consolidate', 'wiki');
+      return { maps: made.map((map) => map.slug), placed, hasChanged, review: reviewItems(draft.knowledge).length };
     });
     const waiting = await context.read((reader) =>
       kinds().map((kind) => [kind.kind, kind.due(reader, options).length] as const),
@@ -71,13 +76,13 @@ export default writing({
     return {
       ...obvious,
       promoted,
-      maps,
+      ...mapped,
       judged,
       waiting: Object.fromEntries(waiting.filter(([, due]) => due > 0)),
       review,
     };
   },
-  text({ joined, closed, promoted, maps, judged, waiting, review }) {
+  text({ joined, closed, promoted, maps, placed, hasChanged, judged, waiting, review }) {
     const tasks = Object.entries(waiting).map(([kind, due]) => `${kind} ${due}`);
     const lines = [
       ...(judged ? judgeRunLines(judged) : []),
@@ -86,11 +91,13 @@ export default writing({
       promoted.length > 0 &&
         `Promoted ${counted(promoted.length, 'page')}: ${shorten(promoted.join(', '), NAMES_LENGTH)}`,
       maps.length > 0 && `Made ${counted(maps.length, 'map')}: ${shorten(maps.join(', '), NAMES_LENGTH)}`,
+      placed > 0 && `Placed ${counted(placed, 'page')} in maps.`,
       tasks.length > 0 &&
         `Tasks for a judge: ${tasks.join(', ')}.${judged ? '' : ' Name a model, or let your agent answer `llmwiki tasks`.'}`,
       review > 0 && `${counted(review, 'item')} for your ruling: see \`llmwiki review\`.`,
     ];
-    return lines.filter(Boolean).join('\n') || 'Nothing is left to compare, promote or map.';
+    const rest = hasChanged ? 'Brought the wiki up to date. Nothing more' : 'Nothing';
+    return lines.filter(Boolean).join('\n') || `${rest} is left to compare, promote or map.`;
   },
   failed: ({ judged }) => judged !== undefined && judgeRunFailed(judged),
 });

@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { misused } from '../errors.js';
 import { mayLearnPrivate } from '../judges/report.js';
 import { localDay } from '../memory/dates.js';
+import { REVIEW_FILE } from '../vault/vault.js';
 import type { Outcome } from '../wiki/command.js';
 import type { Workspace } from '../wiki/workspace.js';
 import { day, flag } from './inputs.js';
@@ -78,11 +79,12 @@ export async function runOperation(
 /** A result in words. A write ends with how to take it back, and a dry run starts with its diff. */
 export function resultText(operation: Operation, result: object): string {
   if (operation.access === 'read') return operation.text(result);
-  const { change, files, diff } = result as Outcome;
+  const { change, files, ticked, diff } = result as Outcome;
   const changed = counted(files.length, 'file');
   const ending =
     diff === undefined
       ? change && `Changed ${changed}. To take it back: llmwiki undo ${change}`
       : `Dry run: ${changed} would change. Nothing was written.`;
-  return [diff, operation.text(result), ending].filter(Boolean).join('\n');
+  const ticks = ticked && `Applied ${counted(ticked, 'ruling')} that you ticked in ${REVIEW_FILE}.`;
+  return [diff, ticks, operation.text(result), ending].filter(Boolean).join('\n');
 }

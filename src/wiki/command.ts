@@ -25,6 +25,8 @@ export interface Outcome {
   change: string | null;
   /** The files that it changed. */
   files: string[];
+  /** How many items that a person ticked in the review file it settled, if any. */
+  ticked?: number;
   /** In a dry run, the changes as a unified diff. */
   diff?: string;
 }
@@ -46,6 +48,9 @@ export class Command {
   private readonly secrets = new Set<string>();
   /** The parts of the catalogue that earlier batches left for later. */
   private readonly parts = new Set<string>();
+  /** By draft, since one that is overtaken is planned again and must not count. */
+  private readonly ticked = new WeakMap<Draft, number>();
+  private appliedTicks = 0;
   /** A dry run writes nothing, so all its batches build on one draft. */
   private preview: Draft | undefined;
 
@@ -114,9 +119,11 @@ export class Command {
     const changes = this.preview?.changes() ?? [];
     const all = this.isDryRun ? changes.map((change) => change.path) : [...this.files];
     const files = mayLearnPrivate ? all : all.filter((path) => !this.secrets.has(path));
-    if (!this.isDryRun) return { change: all.length > 0 ? this.entry.id : null, files };
+    const ticked = this.preview ? this.ticked.get(this.preview) : this.appliedTicks;
+    const outcome = ticked ? { files, ticked } : { files };
+    if (!this.isDryRun) return { change: all.length > 0 ? this.entry.id : null, ...outcome };
     const { diffOf } = await import('./diff.js');
-    return { change: null, files, diff: files.length === all.length ? diffOf(changes) : '' };
+    return { change: null, ...outcome, diff: files.length === all.length ? diffOf(changes) : '' };
   }
 
   private newDraft(): Draft {
@@ -127,7 +134,7 @@ export class Command {
   private complete<Result>(draft: Draft, plan: (draft: Draft) => Result, interim: boolean): Result {
     if (!this.manner.isSelfContained) {
       withdrawConfidential(draft);
-      applyTicks(draft);
+      this.ticked.set(draft, (this.ticked.get(draft) ?? 0) + applyTicks(draft));
     }
     const result = plan(draft);
     if (!draft.isVerbatim) {
@@ -155,6 +162,7 @@ export class Command {
     const changes = draft.changes();
     if (changes.length > 0) writer.commit(this.entry, changes, interim ? [...this.parts] : []);
     for (const { path } of changes) this.files.add(path);
+    this.appliedTicks += this.ticked.get(draft) ?? 0;
     if (!interim) this.parts.clear();
     this.workspace.index.noteWritten(changes.map((change) => change.path));
     try {

@@ -153,8 +153,9 @@ function reviewFile(draft: Draft): Note | undefined {
   return text === undefined ? undefined : new Note(REVIEW_FILE, text, 'other');
 }
 
-/** Applies the boxes that a person ticked in the review file. */
-export function applyTicks(draft: Draft): void {
+/** Applies the boxes that a person ticked in the review file. Returns how many items that settled. */
+export function applyTicks(draft: Draft): number {
+  let settled = 0;
   const ticks = new Map<string, string[]>();
   for (const [, id = '', choice = ''] of (reviewFile(draft)?.region('review')?.content ?? '').matchAll(TICKED))
     ticks.set(id, [...(ticks.get(id) ?? []), choice]);
@@ -171,9 +172,12 @@ export function applyTicks(draft: Draft): void {
     const choices = ticked.flatMap((choice) => (choicesOf(item).includes(choice) ? choice : groupOf(choice)));
     const isEverySide = item.kind === 'dispute' && item.sides.every((side) => choices.includes(side.id));
     const choice = isEverySide ? 'all' : choices.length === 1 ? choices[0] : undefined;
-    if (choice) settleItem(draft, item, choice);
+    if (!choice) continue;
+    settleItem(draft, item, choice);
+    settled++;
   }
   if (ticks.size > 0) refreshReview(draft);
+  return settled;
 }
 
 /** Clears the ticks, so that an undone ruling is not made again by the next command. */
