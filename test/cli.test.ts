@@ -27,7 +27,7 @@ describe('the command line', () => {
     [['recall', 'x', '--budget', 'much'], 2, '--budget must be a whole number'],
     [['recall', 'x', '--bugdet', '9'], 2, "Unknown option '--bugdet'"],
     [['status', 'now'], 2, 'does not take "now"'],
-    [['status', '--root', 'raw'], 1, 'is not a vault: it has no wiki/ folder. Run `llmwiki init`'],
+    [['status', '--root', 'raw'], 1, 'is not a vault: it has no wiki/ folder. To search or lint'],
     [['status', '--pages', '../..'], 1, 'lies outside'],
     [['read', 'nowhere'], 1, 'page not found: nowhere. Find'],
     [['submit', 'extract.x', 'nowhere.json'], 1, 'Cannot read nowhere.json: it does not exist'],

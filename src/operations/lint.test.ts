@@ -122,3 +122,9 @@ test("the last lint is known from the harness's log or from this computer, witho
   vault.edit('log.md', (text) => text + ingests('2026-03-05', 5));
   expect(await since('2026-03-05')).toMatchObject({ ingests: 5, isDue: true });
 });
+
+test('spells out how to lint a plain vault', async () => {
+  const vault = await makeVault({ 'Tea.md': 'See [[Tea]].\n' }, { bare: true });
+  expect(vault.cli(['lint']).stderr).toContain('add `--pages .`');
+  expect(vault.cli(['lint', '--pages', '.']).status).toBe(0);
+});

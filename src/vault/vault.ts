@@ -106,11 +106,11 @@ export async function openVault({
   anywhere = toCreate,
 }: Location): Promise<Vault> {
   const asked = resolve(typedPath(named ?? (process.env.LLMWIKI_ROOT || (toCreate ? '.' : nearestVault(namedPages)))));
-  const notAVault = (cause: string): WikiError =>
+  const notAVault = (cause: string, advice = 'Run `llmwiki init` there'): WikiError =>
     new WikiError(
       'not-a-vault',
       `${asked} is not a vault: ${cause}.`,
-      'Run `llmwiki init` there, or name the vault with --root and its page folder with --pages.',
+      `${advice}, or name the vault with --root and its page folder with --pages.`,
     );
   let root = asked;
   try {
@@ -127,6 +127,10 @@ export async function openVault({
   const stats = statOf(folder);
   if (stats && (stats.isSymbolicLink() || realpathSync(folder) !== folder))
     throw notAVault(`${pages}/ is a symbolic link`);
-  if (!anywhere && !stats?.isDirectory()) throw notAVault(`it has no ${pages}/ folder`);
+  if (!anywhere && !stats?.isDirectory())
+    throw notAVault(
+      `it has no ${pages}/ folder`,
+      'To search or lint its notes as they are, add `--pages .`. To make it a wiki, run `llmwiki init` there',
+    );
   return new Vault(root, pages, settings, asked);
 }
