@@ -26,11 +26,11 @@ export function citeClaim(knowledge: Knowledge, claim: Claim): string {
   return wikilink(claimTarget(knowledge, claim), label(claim.note));
 }
 
-/** A claim's text for a page: an opinion names its holder, a decision its reason, an action its date. */
-export function statementOf(claim: Claim, language: Language): string {
+/** A claim's text for a page: an opinion names its holder, a decision its reason, an action its date. `evident` is the kind that goes unsaid. */
+export function statementOf(claim: Claim, language: Language, evident: Claim['kind'] = 'fact'): string {
   const [holder, reason, due] = [claim.holder, claim.field('reason'), claim.field('due')];
   const notes = [
-    claim.kind === 'fact' ? undefined : WORDS[claim.kind][language],
+    claim.kind === 'fact' || claim.kind === evident ? undefined : WORDS[claim.kind][language],
     holder && !claim.text.includes(holder) ? holder : undefined,
     due && !claim.text.includes(due) ? `${WORDS.due[language]} ${due}` : undefined,
     reason && !claim.text.includes(reason) ? `${WORDS.because[language]}: ${reason}` : undefined,

@@ -169,3 +169,9 @@ it('gives a confidential transcript to a model on this computer', async () => {
   const { minutes } = await vault.wiki.minutes({ paths: [TRANSCRIPT], sensitivity: 'confidential' });
   expect(minutes).toMatchObject([{ path: MINUTES.replace('raw/', 'raw/private/'), by: 'local' }]);
 });
+
+it('says which draft has no date', async () => {
+  const vault = await makeVault({ [TRANSCRIPT]: TALK, 'raw/meetings/transcripts/call.md': `${TALK}\nHost: Bye.\n` });
+  const { stdout } = vault.cli(['minutes']);
+  expect(stdout.match(/\S+(?= \(.*\n {2}It has no date)/g)).toEqual(['raw/meetings/call.md']);
+});

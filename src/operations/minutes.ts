@@ -15,17 +15,21 @@ import { freePath, inRaw, makePrivate } from '../sources/places.js';
 import { isRecording } from '../sources/recording-type.js';
 import { acceptMinutes, listTranscripts, type Minuted, minutes } from '../tasks/minutes.js';
 import type { Draft } from '../wiki/draft.js';
+import { statedDate } from '../wiki/source-page.js';
 import { failureLines } from './add.js';
 import { readAs } from './find.js';
 import { choice, optionalText, texts } from './inputs.js';
 import { firstLines, type WritingContext, writing } from './operation.js';
 
 export interface WrittenMinutes {
-  minutes: { transcript: string; path: string; by?: string; status: 'written' | 'existed' }[];
+  minutes: { transcript: string; path: string; by?: string; date?: string; status: 'written' | 'existed' }[];
   failed: Failure[];
   warnings: string[];
   judged?: JudgeRun;
 }
+
+const UNDATED =
+  'It has no date. Add `date: YYYY-MM-DD` to its properties, so that its decisions and deadlines can be placed in time.';
 
 interface Naming {
   encoding?: string;
@@ -90,9 +94,10 @@ function draftExtractive(draft: Draft, subject: Minuted): void {
   acceptMinutes(draft, subject, answer, { judge: BUILTIN, dropFailures: true });
 }
 
-function minutesLine({ transcript, path, by, status }: WrittenMinutes['minutes'][number]): string {
+function minutesLine({ transcript, path, by, date, status }: WrittenMinutes['minutes'][number]): string {
   if (status === 'existed') return `${transcript} has minutes already: ${path}`;
-  return `${transcript} → ${path}${by === BUILTIN ? ' (sentences picked without a model)' : ''}`;
+  const line = `${transcript} → ${path}${by === BUILTIN ? ' (sentences picked without a model)' : ''}`;
+  return date ? line : `${line}\n  ${UNDATED}`;
 }
 
 export default writing({
@@ -128,7 +133,7 @@ export default writing({
         const note = draft.note(path ?? '');
         const status = note?.hash === before.get(hash) ? 'existed' : 'written';
         return note && (paths || status === 'written')
-          ? { transcript, path: note.path, by: note.value('drafted_by'), status }
+          ? { transcript, path: note.path, by: note.value('drafted_by'), date: statedDate(note, draft.today), status }
           : [];
       });
     });

@@ -166,3 +166,14 @@ it('pays a named model once for the same week', async () => {
   await vault.wiki.weekly({});
   expect(model.requests).toHaveLength(1);
 });
+
+it('says the kind of a changed decision once, and ends it before the old one', async () => {
+  const vault = await makeVault({}, { today: FRIDAY });
+  await learnOn(vault, '2026-01-12', 'plan', [{ text: 'The budget is 300 ms.', kind: 'decision' }]);
+  await learnOn(vault, '2026-05-05', 'review', [{ text: 'The budget is 200 ms.', kind: 'decision' }]);
+  const { claims } = await vault.wiki.claims();
+  const [old = '', next = ''] = ['300', '200'].map((value) => claims.find(({ text }) => text.includes(value))?.ref);
+  await vault.wiki.supersede({ old, new: next });
+  await vault.wiki.weekly();
+  expect(part(vault.page(SLUG), 'Changed')).toContain('200 ms. — decision. Was: The budget is 300 ms. (');
+});

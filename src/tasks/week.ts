@@ -128,6 +128,10 @@ function claimItems({ knowledge }: Reader, { last, isForManager }: Edition, lang
   const cite = (claim: Claim): string =>
     claim.entry.id ? citeClaim(knowledge, claim) : citePage(knowledge, claim.note);
   const say = (claim: Claim): string => statementOf(claim, language);
+  const contrast = (claims: Claim[], phrase: 'was' | 'against'): string =>
+    claims
+      .map((claim, at) => statementOf(claim, language, at > 0 ? claims[0]?.kind : undefined))
+      .reduce((said, next) => `${said.replace(/[\p{L}\p{N}]$/u, '$&.')} ${PHRASES[phrase][language]}: ${next}`);
   const plain = (kind: Happening, claim: Claim): WeekItem => item(kind, say(claim), [cite(claim)]);
   const told = new Set([...replaced.flatMap(({ by }) => by ?? []), ...disputed.flat()]);
   // Minutes may arrive a week late. An older decision is something that was learned, and not this week's work.
@@ -143,13 +147,11 @@ function claimItems({ knowledge }: Reader, { last, isForManager }: Edition, lang
     ...news.filter(isDecided).map((claim) => plain('decided', claim)),
     ...replaced.map(({ claim, by }) =>
       by
-        ? item('replaced', `${say(by)} ${PHRASES.was[language]}: ${say(claim)}`, [cite(by), cite(claim)])
+        ? item('replaced', contrast([by, claim], 'was'), [cite(by), cite(claim)])
         : item('replaced', `${PHRASES.removed[language]}: ${say(claim)}`, [cite(claim)]),
     ),
     ...open.map((claim) => item('open', say(claim), [cite(claim)], findDay(claim.field('due') ?? ''))),
-    ...disputed.map((sides) =>
-      item('disputed', sides.map(say).join(` ${PHRASES.against[language]}: `), sides.map(cite)),
-    ),
+    ...disputed.map((sides) => item('disputed', contrast(sides, 'against'), sides.map(cite))),
     ...acrossSources(news.filter((claim) => !isDecided(claim))).map((claim) => plain('learned', claim)),
   ];
 }
