@@ -5,7 +5,7 @@ import { compareText } from './names.js';
 import type { Note } from './note.js';
 import { foldQuote } from './quotes.js';
 import { type ProcedureRecord, proceduresOf } from './record.js';
-import { type Language, WORDS } from './words.js';
+import { LANGUAGES, type Language, WORDS } from './words.js';
 
 /** The recorded versions of a procedure page, the newest first. */
 export function versionsOf(knowledge: Knowledge, page: Note): ProcedureRecord[] {
@@ -22,6 +22,15 @@ function stepsOnlyIn(a: ProcedureRecord, b: ProcedureRecord): string[] {
   const fold = (step: string): string => foldQuote(step) + (step.match(/`[^`]*`/g)?.join('') ?? '');
   const others = new Set(b.steps.map(fold));
   return a.steps.filter((step) => !others.has(fold(step)));
+}
+
+/** Whether a line of a runbook only names a source page, and says nothing of the procedure. */
+export function isAttribution(line: string): boolean {
+  const rest = line.replace(/\[\[[^[\]]*\]\]/, '').trim();
+  return (
+    rest === '' ||
+    LANGUAGES.some((language) => [`${WORDS.source[language]}:`, `: ${WORDS.sameSteps[language]}`].includes(rest))
+  );
 }
 
 /** The newest version whole, in the order that one needs during an incident, and then how the others differ. */

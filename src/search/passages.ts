@@ -4,6 +4,7 @@ import { oneLine, plainText } from '../markdown/inline.js';
 import { splitSentences } from '../markdown/sentences.js';
 import { type Citation, type Claim, citationsIn, readQuote } from '../memory/claims.js';
 import type { Note } from '../memory/note.js';
+import { isAttribution } from '../memory/runbook.js';
 import { isHeading } from '../memory/words.js';
 import { remembered } from '../remembered.js';
 import { bookkeeping, type Chunk, chunksOf, descend } from './chunks.js';
@@ -122,7 +123,7 @@ function proseContent(note: Note, { block, region }: Setting): Content[] {
     return [{ kind: 'listed', text: text.replace(/^\w+:: /, ''), citations }];
   if (region === 'summary' && text.replace(/\.$/, '') === note.title) return [];
   // The rest of a computed region is a view of records that are searched where they stand.
-  if (region === 'claims' && note.type !== 'procedure') return [];
+  if (region === 'claims' && (note.type !== 'procedure' || isAttribution(markdown))) return [];
   const written = note.text.slice(block.start, block.end);
   const isDialogue =
     block.kind === 'paragraph' && !block.quoted && citations.length === 0 && SPEAKER_LINE.test(written);
