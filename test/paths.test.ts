@@ -22,11 +22,14 @@ it('takes `~` and `*` from a shell that expands neither', () => {
   expect(['notes/raw/tea.md', 'llms.txt', '~'].map((path) => home.has(path))).toEqual([true, true, false]);
 });
 
-it('takes an answer that Windows PowerShell saved as UTF-16', async () => {
+it('refuses an answer that Windows PowerShell saved as UTF-16, and takes it saved as advised', async () => {
   const vault = await makeVault({ 'raw/tea.md': TEA });
   const [{ id }] = (await vault.wiki.tasks()).tasks;
   const answer = JSON.stringify({ summary: '차에 관한 글.', topics: [], claims: [] });
   vault.write({ 'answer.json': Buffer.from(`\ufeff${answer}\r\n`, 'utf16le') });
+  const stderr = expect.stringMatching(/not UTF-8.*Set-Content -Encoding utf8/);
+  expect(vault.cli(['submit', id, 'answer.json'])).toMatchObject({ status: 1, stderr });
+  vault.write({ 'answer.json': `\ufeff${answer}\r\n` });
   expect(vault.cli(['submit', id, 'answer.json'])).toMatchObject({ status: 0 });
   expect(vault.page('source-tea')).toContain('차에 관한 글.');
 });

@@ -24,6 +24,8 @@ const SHELL_OPTIONS = {
   version: { type: 'boolean' },
 } as const;
 
+const SAVE_AS_UTF8 = 'save it as UTF-8: in Windows PowerShell, with `Set-Content -Encoding utf8` in place of `>`';
+
 function flagName(input: string): string {
   return input.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
@@ -48,10 +50,7 @@ export function splitCommand(words: string[]): { name: string | undefined; rest:
 
 function readNamedFile(path: string): string {
   try {
-    const bytes = readFileSync(path === '-' ? 0 : typedPath(path));
-    // This is what `>` writes in Windows PowerShell.
-    const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    return isUtf16 ? bytes.toString('utf16le', 2) : decodeText(bytes);
+    return decodeText(readFileSync(path === '-' ? 0 : typedPath(path)), SAVE_AS_UTF8);
   } catch (error) {
     throw new WikiError('bad-input', `Cannot read ${path}: ${causeOf(error)}.`);
   }

@@ -46,12 +46,12 @@ export function readBytes(absolute: string): Buffer {
 }
 
 /** Decodes UTF-8, keeping a BOM so that writing the text back gives the same bytes. Throws with the bare cause. */
-export function decodeText(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array, cure = 'save it as UTF-8, or name its encoding with --encoding'): string {
   let text: string;
   try {
     text = UTF8.decode(bytes);
   } catch {
-    throw new WikiError('bad-input', 'it is not UTF-8 text (save it as UTF-8, or name its encoding with --encoding)');
+    throw new WikiError('bad-input', `it is not UTF-8 text (${cure})`);
   }
   if (text.includes('\0')) throw new WikiError('bad-input', 'it is binary, not UTF-8 text');
   if (!text.includes('\n') && text.trimEnd().includes('\r'))
