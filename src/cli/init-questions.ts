@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { confirm, isCancel, select, text } from '@clack/prompts';
 import { BACKUP_FOLDER, hasPythonHarness } from '../harness/python-harness.js';
+import { BUILTIN } from '../memory/extraction.js';
 import init from '../operations/init.js';
 import type { Operation } from '../operations/operation.js';
 import { isModelName, SETTING_VARIABLES, userSettingsPath } from '../vault/user-settings.js';
@@ -11,7 +12,7 @@ const INTERRUPTED = 130;
 
 const JUDGES = [
   { value: 'agent', label: 'My agent', hint: 'Claude Code, Codex, Gemini CLI or OpenCode, opened in the vault' },
-  { value: 'builtin', label: 'Built in', hint: 'no key and no network; picks sentences and writes no prose' },
+  { value: BUILTIN, label: 'Built in', hint: 'no key and no network; picks sentences and writes no prose' },
   { value: 'anthropic:', label: "Anthropic's API", hint: 'sources are sent to Anthropic' },
   { value: 'openai:', label: "OpenAI's API", hint: 'sources are sent to OpenAI' },
   { value: 'local:', label: 'A local model', hint: 'an OpenAI-compatible server at LLMWIKI_BASE_URL' },

@@ -25,6 +25,8 @@ export interface FileInfo {
   lastConfirmed?: string;
   decayClass?: string;
   stale?: true;
+  /** A topic that has lost all its sources. */
+  unsupported?: true;
   retracted?: true;
   /** By its own folder or properties. */
   confidential?: true;
@@ -201,6 +203,7 @@ export function describe(note: Note): FileInfo {
     lastConfirmed: note.lastConfirmed,
     decayClass: note.decayClass,
     stale: flag(note.isStale),
+    unsupported: flag(note.isStale && note.value('unsupported') === 'true'),
     retracted: flag(note.isRetracted),
     hash: note.value('source_hash'),
     raw: rawPathOf(note),

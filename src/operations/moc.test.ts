@@ -305,3 +305,32 @@ describe('the organize task', () => {
       expect((await vault.wiki.submit({ id: tasks[at]?.id as string, answer: {} })).status).toBe('applied');
   });
 });
+
+describe('a topic that no source supports', () => {
+  const NAMES = ['Kettle', 'Teapot', 'Strainer', 'Saucer', 'Caddy'];
+
+  async function teaSet() {
+    const vault = await makeVault({ 'llmwiki.yaml': 'thresholds:\n  map_min: 3\n' });
+    for (const name of NAMES) await vault.learn(name, '2026-01-12', [`${name} is made of porcelain.`], name);
+    return vault;
+  }
+
+  it('forms no map with others like it', async () => {
+    const vault = await teaSet();
+    for (const name of NAMES) await vault.wiki.retract({ target: `source-${name.toLowerCase()}` });
+    expect((await vault.wiki.tasks({ kind: 'organize' })).tasks).toEqual([]);
+    expect((await vault.wiki.consolidate()).maps).toEqual([]);
+  });
+
+  it("leaves its map's description until it is supported again", async () => {
+    const vault = await teaSet();
+    const map = '---\ntype: moc\nmapped_by: builtin\ndescription: Kettle · Teapot\n---\n## Notes\n';
+    const row = (name: string) => `${vault.read(UNSORTED).match(new RegExp(`^- \\[\\[entity-${name}.*`, 'm'))}\n`;
+    vault.write({ 'wiki/moc/set-moc.md': map + row('kettle') + row('teapot') });
+    const { change } = await vault.wiki.retract({ target: 'source-kettle' });
+    expect(vault.page('set-moc')).toContain('description: Teapot\n');
+    await vault.wiki.note({ text: 'A later change, so that the undo computes the views.' });
+    await vault.wiki.undo({ id: change as string });
+    expect(vault.page('set-moc')).toContain('description: Kettle · Teapot\n');
+  });
+});

@@ -171,10 +171,14 @@ class Plan {
     const cited = entries.flatMap(({ page }) => (cites.has(page.path) ? page : []));
     const evidence = `${cited.map((page) => `${page.title} ${page.description}`).join('\n')} ${entries.length}`;
     const invented = unsupportedNumbers(map.introduction, evidence);
+    // Nothing brings a description up to date, so it must hold no value that can be replaced.
+    const titles = [map.title, ...entries.map(({ page }) => page.title)].join('\n');
+    const values = unsupportedNumbers(map.description ?? '', titles);
     const problem = [
       entries.length < leastPages(knowledge) && `a new map needs ${leastPages(knowledge)} pages or more`,
       (cited.length === 0 || cited.length < cites.size) && 'cites must name one or more of its own pages, and no other',
       invented.length > 0 && `the number ${invented.join(', ')} is not in the pages that the introduction cites`,
+      values.length > 0 && `its description must say what the map covers, without the number ${values.join(', ')}`,
       this.made.some((other) => nameKey(other.map.title) === nameKey(map.title)) && 'its title is used twice',
     ].find(Boolean);
     const parent = map.parent && map.parent !== HOME_MAP ? this.map(where, map.parent) : undefined;

@@ -1,3 +1,4 @@
+import { BUILTIN } from '../memory/extraction.js';
 import type { FileInfo } from '../memory/library.js';
 import { compareText } from '../memory/names.js';
 import type { Draft } from './draft.js';
@@ -42,7 +43,7 @@ function placeNewPages(draft: Draft): void {
   );
   if (fresh.length === 0) return;
   const waiting = unsortedEntries(draft.knowledge).slice(-RECENT_UNSORTED);
-  const hasJudge = changed.some((page) => page.type === 'source' && page.extractedBy && page.extractedBy !== 'builtin');
+  const hasJudge = changed.some((page) => page.type === 'source' && page.extractedBy && page.extractedBy !== BUILTIN);
   const isDue = waiting.length + fresh.length >= (hasJudge ? RECENT_UNSORTED : draft.vault.rules.thresholds.map_split);
   const left = new Set(isDue ? formMaps(maps, waiting, fresh) : fresh);
   addUnsorted(

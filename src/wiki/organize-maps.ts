@@ -56,7 +56,7 @@ function likeMaps(draft: Draft, entries: Entry[]): Homes {
   const { knowledge } = draft;
   const maps = entries.length > 0 ? topicMaps(knowledge).filter((map) => takesPages(knowledge, map)) : [];
   const pagesOf = (map: FileInfo): FileInfo[] =>
-    listedIn(knowledge, knowledge.note(map.path), 'notes').map(({ page }) => page);
+    listedIn(knowledge, knowledge.note(map.path), 'notes').flatMap(({ page }) => (page.unsupported ? [] : page));
   const closest = closestItems([
     ...maps.map((map) => mergedTraits([map, ...pagesOf(map)].map(listedTraits))),
     ...entries.map(({ page }) => listedTraits(page)),

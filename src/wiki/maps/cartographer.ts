@@ -1,3 +1,4 @@
+import { BUILTIN } from '../../memory/extraction.js';
 import type { FileInfo } from '../../memory/library.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Draft } from '../draft.js';
@@ -64,7 +65,7 @@ export class Cartographer {
     const counts = countTraits(around.map(this.traitsOf));
     const rows = groups.map(({ items, isRange }) => {
       const title = isRange ? this.range(items) : this.name(items.map(this.traitsOf), counts, parent);
-      const path = createMap(draft, title, parent, 'builtin');
+      const path = createMap(draft, title, parent, BUILTIN);
       addRows(draft, path, 'notes', items.map(asRow));
       describeBySample(draft, path);
       this.split(path);
@@ -168,7 +169,7 @@ export class Cartographer {
     );
     const made = groups.map(({ items, isRange }) => {
       const title = isRange ? this.range(items) : this.name(items.flatMap(pagesOf), counts, path);
-      return this.gather(createMap(draft, title, path, 'builtin'), items, path);
+      return this.gather(createMap(draft, title, path, BUILTIN), items, path);
     });
     addRows(draft, path, 'topicMaps', made);
     return true;

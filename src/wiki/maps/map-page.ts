@@ -1,5 +1,6 @@
 import { canSetProperties, setProperties } from '../../markdown/frontmatter.js';
 import { oneLine, wikilink } from '../../markdown/inline.js';
+import { BUILTIN } from '../../memory/extraction.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { isConflictCopy, isTopicType, slugify } from '../../memory/names.js';
@@ -19,10 +20,10 @@ export const SAMPLE_SEPARATOR = ' · ';
 const SAMPLE_TITLES = 5;
 const SAMPLE_LENGTH = 130;
 
-/** Whether a page belongs in a map. */
+/** Whether a page belongs in a map. One that lost its sources keeps its row, for an undo, and shapes no map. */
 export function isMappable(knowledge: Knowledge, page: FileInfo): boolean {
   const isTopic = page.area === 'page' && isTopicType(page.type);
-  return isTopic && !page.problem && !isConflictCopy(page.path) && !knowledge.isConfidential(page);
+  return isTopic && !page.unsupported && !page.problem && !isConflictCopy(page.path) && !knowledge.isConfidential(page);
 }
 
 /** Whether a page is a shared map of some subject, which home and the unsorted list are not. */
@@ -95,7 +96,7 @@ export function unsortedMap(draft: Draft): string {
   const existing = draft.knowledge.resolve(UNSORTED_MAP);
   if (existing?.area === 'page') return existing.path;
   const home = homeMap(draft);
-  const path = createMap(draft, WORDS.unsorted[draft.language], home, 'builtin', UNSORTED_MAP);
+  const path = createMap(draft, WORDS.unsorted[draft.language], home, BUILTIN, UNSORTED_MAP);
   addRows(draft, home, 'topicMaps', [rowFor(draft, path)]);
   return path;
 }
@@ -105,12 +106,12 @@ export function describeBySample(draft: Draft, path: string, formerLabels: strin
   const { knowledge } = draft;
   const map = draft.note(path);
   if (!map || !isGenerated(map) || map.slug === UNSORTED_MAP || !canSetProperties(map.frontmatter)) return;
-  const labels = [...submapsOf(knowledge, map), ...listedIn(knowledge, map, 'notes')].map((row) => row.label);
-  const known = new Set([...labels, ...formerLabels]);
+  const rows = [...submapsOf(knowledge, map), ...listedIn(knowledge, map, 'notes')];
+  const known = new Set([...rows.map((row) => row.label), ...formerLabels]);
   const stated = map.value('description')?.split(SAMPLE_SEPARATOR) ?? [];
   if (!stated.every((part) => known.has(part))) return;
   const sample: string[] = [];
-  for (const label of labels) {
+  for (const { label } of rows.filter(({ page }) => !page.unsupported)) {
     const fits = [...sample, label].join(SAMPLE_SEPARATOR).length <= SAMPLE_LENGTH && !label.includes(SAMPLE_SEPARATOR);
     if (fits && sample.length < SAMPLE_TITLES && !map.title.includes(label)) sample.push(label);
   }
