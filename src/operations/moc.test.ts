@@ -285,6 +285,7 @@ describe('the organize task', () => {
     [{ new_maps: [{ ...TEAS, pages: ['tea-0'] }] }, /needs 2 pages/],
     [{ new_maps: [{ ...TEAS, cites: [] }] }, /cites must name/],
     [{ new_maps: [{ ...TEAS, introduction: 'There are 70 kinds.' }] }, /the number 70/],
+    [{ new_maps: [{ ...TEAS, description: 'Teas that steep at 80 degrees.' }] }, /without the number 80/],
     [{ new_maps: [TEAS, { ...TEAS, title: 'Drinks' }] }, /placed twice/],
   ])('refuses %j', async (answer, message) => {
     const vault = await makeVault(subject('tea', 2));
