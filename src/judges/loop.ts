@@ -1,4 +1,5 @@
 import { explain, WikiError } from '../errors.js';
+import { remembered } from '../remembered.js';
 import type { Audience, Reader } from '../search/reader.js';
 import { parseAnswer } from '../tasks/kinds.js';
 import type { Applied, DueTask, TaskKind, TaskOptions } from '../tasks/task.js';
@@ -189,9 +190,11 @@ export async function runTasks(
   const settings = readUserSettings();
   if (!isModelName(settings.judge)) return undefined;
   const { command, vault, today, isUnattended } = context;
-  const allowance =
-    allowances.get(command) ?? new Allowance({ root: vault.root, today, isUnattended, maxTokens }, settings);
-  allowances.set(command, allowance);
+  const allowance = remembered(
+    allowances,
+    command,
+    () => new Allowance({ root: vault.root, today, isUnattended, maxTokens }, settings),
+  );
   return interruptible(context.signal, async (signal) => {
     const loop = new Loop(context, allowance, signal);
     for (const kind of kinds) {

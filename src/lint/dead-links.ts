@@ -3,6 +3,7 @@ import { foldPath } from '../markdown/fingerprint.js';
 import { KEYS, rawPathOf } from '../memory/library.js';
 import { fileName, isConflictCopy, withoutMd } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
+import { remembered } from '../remembered.js';
 import { statOf } from '../vault/files.js';
 import { RAW_FOLDER } from '../vault/vault.js';
 import { isTemplate, type ResolvedLink, type Survey } from './survey.js';
@@ -53,11 +54,10 @@ export function deadLinks(survey: Survey): DeadLink[] {
       const { note, link } = found;
       const isOwnSource = foldPath(withoutMd(rawPathOf(note) ?? '')) === foldPath(link.target);
       if (isOwnSource || (lacksSources && INTO_SOURCES.test(link.target))) return { ...found, cause: 'raw' };
-      if (!answers.has(link.target)) answers.set(link.target, pageAnsweringTo(survey, link.target));
-      const meant = link.form === 'wiki' && link.target === fileName(link.target) && answers.get(link.target);
+      const answering = remembered(answers, link.target, () => pageAnsweringTo(survey, link.target));
+      const meant = link.form === 'wiki' && link.target === fileName(link.target) && answering;
       if (meant) return { ...found, cause: 'alias', meant };
-      const [start, end] = stubs.get(note) ?? stubRange(note);
-      stubs.set(note, [start, end]);
+      const [start, end] = remembered(stubs, note, () => stubRange(note));
       return { ...found, cause: start <= link.start && link.start < end ? 'stub' : 'broken' };
     });
 }

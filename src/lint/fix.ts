@@ -1,4 +1,5 @@
 import { applySplices, type Splice } from '../markdown/splice.js';
+import { remembered } from '../remembered.js';
 import type { Audience } from '../search/reader.js';
 import { INDEX_FILE } from '../vault/vault.js';
 import type { Draft } from '../wiki/draft.js';
@@ -13,9 +14,7 @@ function applyRepairs(draft: Draft, flaws: Flaw[]): void {
   const edits = new Map<string, Splice[]>();
   for (const { path, repair } of flaws) {
     if (!Array.isArray(repair)) continue;
-    const splices = edits.get(path) ?? [];
-    splices.push(...repair);
-    edits.set(path, splices);
+    remembered(edits, path, () => []).push(...repair);
   }
   for (const [path, splices] of edits) draft.write(path, applySplices(draft.text(path) ?? '', splices));
   for (const { repair } of flaws) if (typeof repair === 'function') repair(draft);

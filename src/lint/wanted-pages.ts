@@ -1,6 +1,7 @@
 import { compareText, fileName, nameKey } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { topicsOf } from '../memory/record.js';
+import { remembered } from '../remembered.js';
 import { deadLinks } from './dead-links.js';
 import type { Survey } from './survey.js';
 
@@ -18,9 +19,7 @@ export function wantedPages(survey: Survey): WantedPage[] {
   const { knowledge } = survey;
   const wanted = new Map<string, { name: string; note: Note; offset: number; by: Set<Note> }>();
   const want = (name: string, note: Note, offset: number): void => {
-    const entry = wanted.get(nameKey(name)) ?? { name, note, offset, by: new Set<Note>() };
-    entry.by.add(note);
-    wanted.set(nameKey(name), entry);
+    remembered(wanted, nameKey(name), () => ({ name, note, offset, by: new Set<Note>() })).by.add(note);
   };
   for (const { note, link, cause } of survey.once(deadLinks)) {
     const isPage =

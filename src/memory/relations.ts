@@ -1,3 +1,4 @@
+import { remembered } from '../remembered.js';
 import { isFormerRelation } from './former-mention.js';
 import type { Knowledge } from './knowledge.js';
 import type { FileInfo } from './library.js';
@@ -21,9 +22,7 @@ export function relationsStatedBy(knowledge: Knowledge, notes: Iterable<Note>): 
       const to = knowledge.topicOf(record.to, note);
       if (!from || !to || from.path === to.path || isFormerRelation(knowledge, record)) continue;
       const key = [from.path, record.type, to.path].join('\n');
-      const relation = relations.get(key) ?? { from, type: record.type, to, statedBy: [] };
-      relation.statedBy.push(note);
-      relations.set(key, relation);
+      remembered(relations, key, () => ({ from, type: record.type, to, statedBy: [] })).statedBy.push(note);
     }
   }
   return [...relations.values()];

@@ -1,4 +1,5 @@
 import { digest } from '../markdown/fingerprint.js';
+import { remembered } from '../remembered.js';
 import { disputesAmong } from './changes.js';
 import type { Claim } from './claims.js';
 import type { Knowledge } from './knowledge.js';
@@ -64,7 +65,7 @@ function mergeItems(knowledge: Knowledge): ReviewItem[] {
 function missingItems(knowledge: Knowledge): ReviewItem[] {
   const citing = new Map<string, string[]>();
   for (const page of knowledge.library.lookup(KEYS.flag('view'))) {
-    for (const target of knowledge.missingSources(page)) citing.set(target, [...(citing.get(target) ?? []), page.path]);
+    for (const target of knowledge.missingSources(page)) remembered(citing, target, () => []).push(page.path);
   }
   for (const raw of knowledge.library.list('raw')) {
     const target = awaitedPage(knowledge, raw);

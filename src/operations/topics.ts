@@ -5,6 +5,7 @@ import { KEYS } from '../memory/library.js';
 import { allClaims } from '../memory/listing.js';
 import { compareText, isConflictCopy, isTopicType, nameKey } from '../memory/names.js';
 import { reviewItems } from '../memory/review.js';
+import { remembered } from '../remembered.js';
 import { passes } from '../search/filters.js';
 import { choice, count, FILTERS, flag } from './inputs.js';
 import { reading } from './operation.js';
@@ -28,9 +29,7 @@ export function stubTopics(knowledge: Knowledge): TopicRow[] {
   const stubs = new Map<string, { title: string; pages: Set<string> }>();
   for (const { about, note } of allClaims(knowledge)) {
     for (const topic of about.filter((ref) => !knowledge.topicOf(ref, note))) {
-      const stub = stubs.get(nameKey(topic.name)) ?? { title: topic.name, pages: new Set() };
-      stubs.set(nameKey(topic.name), stub);
-      stub.pages.add(note.path);
+      remembered(stubs, nameKey(topic.name), () => ({ title: topic.name, pages: new Set() })).pages.add(note.path);
     }
   }
   return [...stubs.values()].map(({ title, pages }) => ({ title, type: 'stub', status: 'stub', sources: pages.size }));

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { counted } from '../counting.js';
 import { WikiError } from '../errors.js';
 import { escapeParagraph } from '../markdown/inline.js';
+import { remembered } from '../remembered.js';
 import { inScratchFolder, type Program, run } from '../vault/programs.js';
 import { joinBlocks } from './compose.js';
 import { damaged } from './converted.js';
@@ -83,9 +84,9 @@ function readOutput(output: string): Recognized {
   for (const [level, page, block, paragraph, line, , , , , , confidence, word] of rows) {
     if (level !== WORD_LEVEL || !word?.trim()) continue;
     const key = [page, block, paragraph, line].join();
-    const entry = lines.get(key) ?? { paragraph: [page, block, paragraph].join(), confidences: [] };
-    entry.confidences.push(Number(confidence));
-    lines.set(key, entry);
+    remembered(lines, key, () => ({ paragraph: [page, block, paragraph].join(), confidences: [] })).confidences.push(
+      Number(confidence),
+    );
   }
   const joinLines = lineJoiner(texts, false);
   const paragraphs = new Map<string, string>();

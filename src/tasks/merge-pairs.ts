@@ -7,6 +7,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { compareText, nameKey } from '../memory/names.js';
 import { type ProcedureRecord, proceduresOf } from '../memory/record.js';
+import { remembered } from '../remembered.js';
 import type { Reader } from '../search/reader.js';
 import { termsOf } from '../search/terms.js';
 import { type Forms, lookalikes, mergeablePages, namesOf, resemblancesOf, verdictOn } from '../wiki/lookalikes.js';
@@ -61,9 +62,9 @@ function procedureSides(reader: Reader): Side[] {
   for (const version of records.filter((note) => !reader.isWithheld(note)).flatMap(proceduresOf)) {
     const page = knowledge.procedureNamed(version.title);
     if (page && reader.isWithheld(page)) continue;
-    const side = sides.get(nameKey(version.title)) ?? { name: version.title, page, versions: [] };
-    side.versions.push(version);
-    sides.set(nameKey(version.title), side);
+    remembered(sides, nameKey(version.title), () => ({ name: version.title, page, versions: [] })).versions.push(
+      version,
+    );
   }
   return [...sides].sort(([a], [b]) => compareText(a, b)).map(([, side]) => side);
 }

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
+import { remembered } from '../remembered.js';
 
 export type SqlValue = string | number | Uint8Array | null;
 
@@ -86,11 +87,6 @@ export class Database {
   }
 
   private prepared(sql: string): StatementSyncInstance {
-    let statement = this.statements.get(sql);
-    if (!statement) {
-      statement = this.connection.prepare(inFile(sql));
-      this.statements.set(sql, statement);
-    }
-    return statement;
+    return remembered(this.statements, sql, () => this.connection.prepare(inFile(sql)));
   }
 }

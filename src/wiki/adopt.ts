@@ -12,6 +12,7 @@ import { isTopicType } from '../memory/names.js';
 import type { Note } from '../memory/note.js';
 import { overviewNote } from '../memory/overview.js';
 import { isInForce } from '../memory/standing.js';
+import { remembered } from '../remembered.js';
 import type { Draft } from './draft.js';
 import { namesOf } from './lookalikes.js';
 import { ClaimEdits, type FieldPair } from './record-edit.js';
@@ -39,7 +40,7 @@ function topicsBySource(knowledge: Knowledge): Map<Note, Note[]> {
   for (const info of knowledge.library.list('page').filter((page) => isTopic(page) && !page.confidential)) {
     const page = knowledge.note(info.path) as Note | undefined;
     for (const source of page?.list('sources').flatMap((entry) => knowledge.sourceNamed(entry, page) ?? []) ?? [])
-      topics.set(source, [...(topics.get(source) ?? []), page as Note]);
+      remembered(topics, source, () => []).push(page as Note);
   }
   return topics;
 }

@@ -2,6 +2,7 @@ import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
 import { compareText, isConflictCopy, nameKey, tierOf } from '../memory/names.js';
 import { linkTarget, type Note } from '../memory/note.js';
+import { remembered } from '../remembered.js';
 import { similarity, termsOf } from '../search/terms.js';
 
 /** The forms by which a thing is compared. Two things are as alike as the closest of their forms. */
@@ -52,9 +53,8 @@ export function lookalikes<Thing>(
   for (const [at, own] of forms.entries()) {
     for (const form of own) {
       for (const term of form) {
-        const sharing = holders.get(term) ?? [];
+        const sharing = remembered(holders, term, () => []);
         if (sharing.at(-1)?.at !== at) sharing.push({ at, form });
-        holders.set(term, sharing);
       }
     }
   }

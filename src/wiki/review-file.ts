@@ -8,6 +8,7 @@ import { linkTarget, Note } from '../memory/note.js';
 import { type ReviewItem, reviewItems } from '../memory/review.js';
 import { awaitedPage } from '../memory/source-state.js';
 import type { Language } from '../memory/words.js';
+import { remembered } from '../remembered.js';
 import { REVIEW_FILE } from '../vault/vault.js';
 import type { Draft } from './draft.js';
 import { mergePages } from './merge-pages.js';
@@ -158,7 +159,7 @@ export function applyTicks(draft: Draft): number {
   let settled = 0;
   const ticks = new Map<string, string[]>();
   for (const [, id = '', choice = ''] of (reviewFile(draft)?.region('review')?.content ?? '').matchAll(TICKED))
-    ticks.set(id, [...(ticks.get(id) ?? []), choice]);
+    remembered(ticks, id, () => []).push(choice);
   for (const [id, ticked] of ticks) {
     // Each ruling outdates the claims that were read before it.
     const item = reviewItems(draft.knowledge).find((open) => open.id === id);

@@ -50,9 +50,7 @@ export class VaultFiles {
   constructor(readonly paths: string[]) {
     for (const path of paths) {
       for (const ending of new Set([lastParts(path, 1), lastParts(path, 2)])) {
-        const files = this.byEnding.get(ending) ?? [];
-        files.push({ path });
-        this.byEnding.set(ending, files);
+        remembered(this.byEnding, ending, () => []).push({ path });
       }
     }
   }
@@ -66,10 +64,9 @@ export class VaultFiles {
   resolve(target: string, from: string): string[] {
     if (target === '') return [from];
     const key = `${folderOf(from)}\n${target}`;
-    const found =
-      this.resolved.get(key) ?? linkCandidates(target, from, this.near(target, from)).map(({ path }) => path);
-    this.resolved.set(key, found);
-    return found;
+    return remembered(this.resolved, key, () =>
+      linkCandidates(target, from, this.near(target, from)).map(({ path }) => path),
+    );
   }
 
   private near(target: string, from: string): { path: string }[] {

@@ -1,5 +1,6 @@
 import { slugOf, withoutMd } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
+import { remembered } from '../../remembered.js';
 import { retarget } from '../../wiki/relink.js';
 import { deadLinks } from '../dead-links.js';
 import type { Flaw, Rule } from '../rule.js';
@@ -14,9 +15,11 @@ export const aliasLink: Rule = {
       if (!meant) continue;
       const target = survey.files.named(meant).length > 1 ? withoutMd(meant) : slugOf(meant);
       // The old text becomes the label, so the sentence reads as before.
-      const rows =
-        tableRows.get(note) ?? new Set(note.blocks.flatMap(({ kind, line }) => (kind === 'row' ? line : [])));
-      tableRows.set(note, rows);
+      const rows = remembered(
+        tableRows,
+        note,
+        () => new Set(note.blocks.flatMap(({ kind, line }) => (kind === 'row' ? line : []))),
+      );
       const inTable = rows.has(survey.at(note, link.start).line);
       const isLabelled = link.label !== '' || link.embed || link.start < note.frontmatter.bodyStart;
       const label = { start: link.end - 2, end: link.end - 2, text: `${inTable ? '\\|' : '|'}${link.target}` };

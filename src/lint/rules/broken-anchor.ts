@@ -2,6 +2,7 @@ import { blockText } from '../../markdown/blocks.js';
 import { foldName } from '../../markdown/fingerprint.js';
 import { plainText } from '../../markdown/inline.js';
 import type { Note } from '../../memory/note.js';
+import { remembered } from '../../remembered.js';
 import type { Flaw, Rule } from '../rule.js';
 
 /** Obsidian drops a heading's punctuation from a link, and a web-style link also joins its words with dashes. */
@@ -30,8 +31,7 @@ export const brokenAnchor: Rule = {
     } of survey.links) {
       const target = link.anchor && path && !other && survey.maySee(path) ? survey.note(path) : undefined;
       if (!target) continue;
-      const anchors = known.get(target) ?? anchorsOf(target);
-      known.set(target, anchors);
+      const anchors = remembered(known, target, () => anchorsOf(target));
       const isBlock = link.anchor.startsWith('^');
       const parts = isBlock ? [link.anchor.toLowerCase()] : link.anchor.split('#').filter(Boolean).map(folded);
       if (parts.every((part) => anchors.has(part))) continue;

@@ -3,10 +3,11 @@ import { folderOf, type Tier, tierOf } from '../../memory/names.js';
 import type { Note } from '../../memory/note.js';
 import { relationsStatedBy } from '../../memory/relations.js';
 import { count, optionalText } from '../../operations/inputs.js';
+import { remembered } from '../../remembered.js';
 import type { Reader } from '../../search/reader.js';
 import { linkedFrom } from '../../wiki/maps/reach.js';
 import { HOME_MAP } from '../../wiki/maps.js';
-import { remembered, retentionOfPage, shownNote, view, visiblePages } from './view.js';
+import { oncePerState, retentionOfPage, shownNote, view, visiblePages } from './view.js';
 
 export interface GraphNode {
   path: string;
@@ -76,8 +77,7 @@ function groupByFolder(nodes: GraphNode[]): string[] {
   const folders = new Map<string, number>();
   for (const node of nodes) {
     const folder = folderOf(node.path);
-    node.map = folders.get(folder) ?? folders.size;
-    folders.set(folder, node.map);
+    node.map = remembered(folders, folder, () => folders.size);
   }
   return [...folders.keys()].map((folder) => `${folder}/`);
 }
@@ -129,7 +129,7 @@ export const graph = view(
   (reader, { around, depth = 1 }): PageGraph => {
     if (around) return graphOf(reader, neighbourhood(reader, shownNote(reader, around), depth), MAX_NEIGHBOURS);
     const isEvidence = (page: FileInfo): number => Number(tierOf(page.type) === 'L2');
-    return remembered(reader, 'graph', () => {
+    return oncePerState(reader, 'graph', () => {
       const pages = visiblePages(reader).filter((page) => !isCatalogue(page));
       return graphOf(
         reader,

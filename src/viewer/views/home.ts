@@ -7,7 +7,7 @@ import { type RawStatus, type Status, statusOf } from '../../operations/status.j
 import type { Reader } from '../../search/reader.js';
 import { type ClaimCard, claimCard } from './claim-card.js';
 import { type Rulings, rulingsOf } from './rulings.js';
-import { type PageCard, pageCard, remembered, view, visiblePages } from './view.js';
+import { oncePerState, type PageCard, pageCard, view, visiblePages } from './view.js';
 
 export interface Home {
   tiers: Status['pages'];
@@ -64,7 +64,7 @@ export const home = view(
   'The state of the wiki at a glance',
   {},
   (reader): Home => ({
-    ...remembered(reader, 'home', () => survey(reader)),
+    ...oncePerState(reader, 'home', () => survey(reader)),
     tokens: costReport(reader.index.vault.root, false, (source) => source).summary.tokens,
   }),
 );

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { compareText, TIER_FOLDERS, type Tier, tierOf } from '../../memory/names.js';
 import { choice, count } from '../../operations/inputs.js';
-import { type PageCard, pageCard, remembered, view, visiblePages } from './view.js';
+import { oncePerState, type PageCard, pageCard, view, visiblePages } from './view.js';
 
 const PAGE_SIZE = 60;
 
@@ -12,7 +12,7 @@ export const pages = view(
     part: count('Which part, from 0', 0, 1_000_000),
   },
   (reader, { tier, part = 0 }): { pages: PageCard[]; total: number; parts: number } => {
-    const all = remembered(reader, `pages of ${tier}`, () =>
+    const all = oncePerState(reader, `pages of ${tier}`, () =>
       visiblePages(reader)
         .filter((page) => !tier || tierOf(page.type) === tier)
         .sort(

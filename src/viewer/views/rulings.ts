@@ -4,7 +4,7 @@ import { type ReviewItem, reviewItems } from '../../memory/review.js';
 import type { Reader } from '../../search/reader.js';
 import { choicesOf } from '../../wiki/review-file.js';
 import { type ClaimCard, claimCard } from './claim-card.js';
-import { type PageCard, pageCard, type Retention, remembered, retentionOfPage, view } from './view.js';
+import { oncePerState, type PageCard, pageCard, type Retention, retentionOfPage, view } from './view.js';
 
 export interface Ruling {
   id: string;
@@ -56,7 +56,7 @@ function rulingOf(reader: Reader, item: ReviewItem): Ruling {
 /** Rulings are made on the shared wiki, so confidential claims have no part in them for any audience. */
 export function rulingsOf(given: Reader): Rulings {
   const reader = given.with({ audience: { private: false } });
-  return remembered(reader, 'rulings', () => {
+  return oncePerState(reader, 'rulings', () => {
     const items = reviewItems(reader.knowledge);
     const { bands, queue } = decayQueue(reader, { top: MOST });
     const fading = queue.flatMap(({ path }) => {

@@ -2,7 +2,7 @@ import { foldName } from '../../markdown/fingerprint.js';
 import { text } from '../../operations/inputs.js';
 import { parseQuery } from '../../search/query.js';
 import { rank } from '../../search/rank.js';
-import { type PageCard, pageCard, remembered, view, visiblePages } from './view.js';
+import { oncePerState, type PageCard, pageCard, view, visiblePages } from './view.js';
 
 const MOST = 7;
 const MOST_BY_NAME = 4;
@@ -16,7 +16,7 @@ export const suggestions = view(
   'Pages for words that are still being typed',
   { typed: text('The words so far') },
   (reader, { typed }): { pages: PageCard[] } => {
-    const names = remembered(reader, 'names', () =>
+    const names = oncePerState(reader, 'names', () =>
       visiblePages(reader)
         .map((page) => ({ page, names: [page.title, ...(page.aliases ?? [])].map(typedForm).join('\n') }))
         .sort((a, b) => a.page.title.length - b.page.title.length),

@@ -35,12 +35,12 @@ export function view<Entries extends v.ObjectEntries, Result extends object>(
 }
 
 /** Computes something of the whole vault once for each state of it, day and audience. */
-export function remembered<Value>(reader: Reader, name: string, compute: () => Value): Value {
+export function oncePerState<Value>(reader: Reader, name: string, compute: () => Value): Value {
   return reader.index.memo(['viewer', name, reader.today, reader.audience.private].join(' '), compute);
 }
 
 export function visiblePages(reader: Reader): FileInfo[] {
-  return remembered(reader, 'pages', () => reader.index.list('page').filter((page) => reader.maySee(page)));
+  return oncePerState(reader, 'pages', () => reader.index.list('page').filter((page) => reader.maySee(page)));
 }
 
 /** The file with this path or name. One that the audience may not see does not exist for it. */

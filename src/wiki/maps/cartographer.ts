@@ -1,6 +1,7 @@
 import { BUILTIN } from '../../memory/extraction.js';
 import type { FileInfo } from '../../memory/library.js';
 import { compareText, nameKey } from '../../memory/names.js';
+import { remembered } from '../../remembered.js';
 import type { Draft } from '../draft.js';
 import { groupsOf, runsOf } from './grouping.js';
 import { closestItems, FAINT_LIKENESS } from './likeness.js';
@@ -41,11 +42,8 @@ export class Cartographer {
     this.least = Math.max(2, draft.vault.rules.thresholds.map_min);
   }
 
-  readonly traitsOf = ({ page }: { page: FileInfo }): Traits => {
-    const traits = this.traits.get(page.path) ?? traitsOf(this.draft.knowledge, page);
-    this.traits.set(page.path, traits);
-    return traits;
-  };
+  readonly traitsOf = ({ page }: { page: FileInfo }): Traits =>
+    remembered(this.traits, page.path, () => traitsOf(this.draft.knowledge, page));
 
   /** The groups among some pages that are large enough for a map. */
   groups<Item extends Entry>(entries: Item[], most = this.draft.vault.rules.thresholds.map_regroup): Item[][] {

@@ -1,5 +1,6 @@
 import { UndirectedGraph } from 'graphology';
 import louvainModule from 'graphology-communities-louvain';
+import { remembered } from '../../remembered.js';
 import { closestItems, FAINT_LIKENESS, LEAST_LIKENESS, type Likeness } from './likeness.js';
 import { mergedTraits, type Traits } from './traits.js';
 
@@ -26,9 +27,7 @@ function communitiesOf(graph: UndirectedGraph, resolution: number): number[][] {
   const communities = louvain(graph, { resolution, randomWalk: false });
   const members = new Map<number | undefined, number[]>();
   for (let index = 0; index < graph.order; index++) {
-    const group = members.get(communities[index]) ?? [];
-    members.set(communities[index], group);
-    group.push(index);
+    remembered(members, communities[index], () => []).push(index);
   }
   return [...members.values()].sort((a, b) => b.length - a.length);
 }

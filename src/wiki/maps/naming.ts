@@ -2,6 +2,7 @@ import { tally } from '../../counting.js';
 import { shorten } from '../../markdown/inline.js';
 import { compareText, nameKey } from '../../memory/names.js';
 import type { Language } from '../../memory/words.js';
+import { remembered } from '../../remembered.js';
 import { type Trait, type Traits, tellingWords } from './traits.js';
 
 interface Candidate {
@@ -47,8 +48,7 @@ function candidatesOf(members: Traits[], around: Map<string, number>): Candidate
   >();
   for (const [index, traits] of members.entries()) {
     for (const [key, { kind, label, isPerson }] of traits) {
-      const entry = found.get(key) ?? { kind, isPerson, holders: [], weak: 0 };
-      found.set(key, entry);
+      const entry = remembered(found, key, () => ({ kind, isPerson, holders: [], weak: 0 }));
       entry.label ??= label;
       if (label) entry.holders.push(index);
       else entry.weak++;

@@ -2,6 +2,7 @@ import { tally } from '../../counting.js';
 import type { Knowledge } from '../../memory/knowledge.js';
 import type { FileInfo } from '../../memory/library.js';
 import { compareText } from '../../memory/names.js';
+import { remembered } from '../../remembered.js';
 import type { Draft } from '../draft.js';
 import { asRow, type Cartographer, type Entry } from './cartographer.js';
 import {
@@ -53,13 +54,10 @@ export function addUnsorted(draft: Draft, entries: Entry[], section: Section = '
 function neighbourMaps(maps: Cartographer, entries: Entry[], share: number): Homes {
   const { knowledge } = maps.draft;
   const listing = new Map<string, string[]>();
-  const mapsOf = (path: string): string[] => {
-    const paths =
-      listing.get(path) ??
-      mapsListing(knowledge, { path }).flatMap((map) => (takesPages(knowledge, map) ? map.path : []));
-    listing.set(path, paths);
-    return paths;
-  };
+  const mapsOf = (path: string): string[] =>
+    remembered(listing, path, () =>
+      mapsListing(knowledge, { path }).flatMap((map) => (takesPages(knowledge, map) ? map.path : [])),
+    );
   const homes: Homes = new Map();
   // In the second round a page may follow a neighbour that found its map in the first.
   for (let round = 0; round < 2; round++) {
@@ -82,9 +80,7 @@ export function settle(maps: Cartographer, entries: Entry[], homes: Homes): Entr
   leaveUnsorted(maps.draft, [...homes.keys()]);
   const rows = new Map<string, string[]>();
   for (const [entry, path] of homes) {
-    const added = rows.get(path) ?? [];
-    rows.set(path, added);
-    added.push(asRow(entry));
+    remembered(rows, path, () => []).push(asRow(entry));
   }
   for (const [path, added] of [...rows].sort(([a], [b]) => compareText(a, b))) {
     addRows(maps.draft, path, 'notes', added);
