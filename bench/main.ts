@@ -6,6 +6,7 @@ import { benchFormats } from './formats.js';
 import { benchGrowth } from './growth.js';
 import { benchHooks } from './hooks.js';
 import { benchIngest } from './ingest.js';
+import { benchInterfaces, benchInterfacesAt } from './interfaces.js';
 import { benchMemory, benchTasks } from './memory.js';
 import { benchQuality } from './quality.js';
 import { type Row, table } from './rows.js';
@@ -27,14 +28,16 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   memory: () => benchMemory(data),
   tasks: () => benchTasks(data),
   growth: () => benchGrowth(data),
+  interfaces: () => benchInterfaces(data),
   hooks: () => benchHooks(data),
   formats: benchFormats,
   web: () => benchWeb(data),
   scale: () => benchScale(data),
+  'scale-interfaces': () => benchInterfacesAt(data, '100,000'),
 };
 
-/** A vault of 100,000 pages takes minutes to write and index, so that section runs only when it is named. */
-const USUAL = Object.keys(SECTIONS).filter((name) => name !== 'scale');
+/** A vault of 100,000 pages takes minutes to write and index, so those sections run only when they are named. */
+const USUAL = Object.keys(SECTIONS).filter((name) => !name.startsWith('scale'));
 
 if (!existsSync(join(data, 'retrieval')) || named.some((name) => !Object.hasOwn(SECTIONS, name))) {
   console.error(`Usage: npm run bench -- DATA_DIR [${Object.keys(SECTIONS).join('] [')}] [--peer-questions N]`);

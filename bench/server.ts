@@ -11,10 +11,10 @@ export interface Server {
   close(): Promise<void>;
 }
 
-export async function startServer(script: string, root: string): Promise<Server> {
+export async function startServer(script: string, root: string, flags: string[] = []): Promise<Server> {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [script, '--root', root],
+    args: [script, '--root', root, ...flags],
     env: process.env as Record<string, string>,
     stderr: 'ignore',
   });
