@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { HARNESS_PAGES, serve } from '../../test/mcp-client.js';
+import { needsPosix } from '../../test/platform.js';
 import { makeVault } from '../../test/vault.js';
 
 const CUP = 'wiki/L3-semantic/fact-cup.md';
@@ -54,7 +55,8 @@ test('serves raw text only with --raw', async () => {
   expect(await text('wiki_read_page', { slug: 'raw/plan.md' })).toContain('Wobble');
 });
 
-test('follows no symbolic link and no path out of the page folder', async () => {
+test('follows no symbolic link and no path out of the page folder', async (context) => {
+  needsPosix(context, 'links');
   const outside = await makeVault({ 'wiki/away.md': 'The walrus is called Wobble.' }, { bare: true });
   const vault = await makeVault(
     { ...HARNESS_PAGES, 'beside.md': 'The walrus is called Wobble.', 'wiki/links.md': 'A walrus: [[beside]] [[away]]' },

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { serve } from '../../test/mcp-client.js';
+import { needsPosix } from '../../test/platform.js';
 import { makeVault } from '../../test/vault.js';
 
 const CLAIM = 'The walrus pool holds 900 litres.';
@@ -58,11 +59,10 @@ test('ingests only the source that is named', async () => {
   expect(vault.has('wiki/L2-episodic/source-other.md')).toBe(false);
 });
 
-test('brings in nothing from outside raw/, and refuses a confidential file as it does a missing one', async () => {
+test('brings in nothing from outside raw/, and refuses a confidential file as it does a missing one', async (context) => {
   const outside = await makeVault({ 'away.md': `${CLAIM}\n` }, { bare: true });
   const vault = await makeVault({ 'beside.md': `${CLAIM}\n`, 'raw/private/pay.md': `${CLAIM}\n` });
   const away = join(outside.root, 'away.md');
-  symlinkSync(away, join(vault.root, 'raw/linked.md'));
   const before = vault.snapshot();
   const { call } = await serve(vault, ['--write', '--raw']);
   const names = [away, outside.root, 'raw/../beside.md', 'beside.md', 'raw/private/pay.md', 'raw/no.md'];
@@ -72,6 +72,8 @@ test('brings in nothing from outside raw/, and refuses a confidential file as it
       text: `source not found: ${path}\nName a file that is already in raw/.`,
     });
   }
+  needsPosix(context, 'links');
+  symlinkSync(away, join(vault.root, 'raw/linked.md'));
   expect(await call('wiki_ingest', { paths: ['raw/linked.md'] })).toMatchObject({
     isError: true,
     text: expect.stringContaining('link'),

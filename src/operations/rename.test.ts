@@ -76,6 +76,15 @@ test('a renamed source page keeps its stamp, its citations and its place in `sou
   expect(vault.snapshot(['log.md'])).toEqual(before);
 });
 
+test('a rename in letter case alone is undone to the byte', async () => {
+  const vault = await makeVault();
+  await vault.learn('plan', '2026-01-01', ['The Checkout API logs each call.']);
+  const before = vault.snapshot(['log.md']);
+  await vault.wiki.rename({ old: 'source-plan', new: 'Source-Plan' });
+  await vault.wiki.undo();
+  expect(vault.snapshot(['log.md'])).toEqual(before);
+});
+
 test.each([
   ['Nothing', 'Chai', /page not found: Nothing/],
   ['Tea', 'pots', /Pots.md has that name/],

@@ -1,10 +1,13 @@
 import type { Stats } from 'node:fs';
-import { digest } from '../markdown/fingerprint.js';
+import { tally } from '../counting.js';
+import { systemCode } from '../errors.js';
+import { digest, foldPath } from '../markdown/fingerprint.js';
 import { describe, describeUnread, type FileInfo, keysOf } from '../memory/library.js';
 import { folderOf } from '../memory/names.js';
 import { Note } from '../memory/note.js';
 import { causeOf, childPath, type Folder, isTextName, readText, statOf, walk } from '../vault/files.js';
 import { RAW_FOLDER, type Vault } from '../vault/vault.js';
+import { isSpeltSo } from '../vault/writer.js';
 import { bookkeeping, chunksOf, searchableText } from './chunks.js';
 import { IN_HEADING, IN_TITLE } from './postings.js';
 import type { IndexStore, StoredFile } from './store.js';
@@ -54,14 +57,16 @@ export function readNote(vault: Vault, path: string, stats: Stats): Note {
   return new Note(path, readText(`${vault.root}/${path}`, stats), vault.areaOf(path));
 }
 
-function inspect(vault: Vault, path: string, stats: Stats): { info: FileInfo; note?: Note } {
+function inspect(vault: Vault, path: string, stats: Stats): { info: FileInfo; note?: Note; mayPass?: boolean } {
   const area = vault.areaOf(path);
   if (!isTextName(path) && stats.isFile()) return { info: describeUnread(path, area) };
   try {
     const note = readNote(vault, path, stats);
     return { info: describe(note), note };
   } catch (error) {
-    return { info: describeUnread(path, area, causeOf(error)) };
+    // A file that is held, or is in the cloud while we are offline, becomes readable without changing.
+    const mayPass = ![undefined, 'EACCES', 'EPERM'].includes(systemCode(error));
+    return { info: describeUnread(path, area, causeOf(error)), mayPass };
   }
 }
 
@@ -94,8 +99,10 @@ function updateFile(vault: Vault, store: IndexStore, path: string, old: StoredFi
   if (stats && old?.signature === signatureOf(stats)) return old.signature;
   if (old) store.remove(old.id);
   if (!stats || stats.isDirectory()) return UNSETTLED;
-  const signature = isSettled(stats) ? signatureOf(stats) : UNSETTLED;
-  addFile(store, inspect(vault, path, stats), signature);
+  const wasSettled = isSettled(stats);
+  const file = inspect(vault, path, stats);
+  const signature = wasSettled && !file.mayPass ? signatureOf(stats) : UNSETTLED;
+  addFile(store, file, signature);
   return signature;
 }
 
@@ -105,9 +112,16 @@ export function updatePaths(vault: Vault, store: IndexStore, paths: string[]): v
   if (indexed.length === 0) return;
   const isOutdated = (path: string): boolean =>
     (store.stored(path)?.signature ?? signatureOf(undefined)) !== signatureOf(statOf(`${vault.root}/${path}`));
-  if (!store.read(() => indexed.some(isOutdated))) return;
+  // After a rename in letter case alone, macOS and Windows still find the file under its old name.
+  const spellings = tally(indexed.map(foldPath));
+  const respelt = indexed.filter((path) => spellings.get(foldPath(path)) !== 1 && !isSpeltSo(`${vault.root}/${path}`));
+  if (respelt.length === 0 && !store.read(() => indexed.some(isOutdated))) return;
   store.write(() => {
-    for (const path of indexed) updateFile(vault, store, path, store.stored(path));
+    for (const path of indexed) {
+      const old = store.stored(path);
+      if (!respelt.includes(path)) updateFile(vault, store, path, old);
+      else if (old) store.remove(old.id);
+    }
     for (const folder of new Set(indexed.map(folderOf))) store.setFolderDigest(folder, UNSETTLED);
   });
 }

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -104,6 +105,31 @@ it.each([
   const file = join(cache, fs.readdirSync(cache).find((name) => name.endsWith('.index')) as string);
   fs.writeFileSync(file, damage(fs.readFileSync(file)));
   expect(pathsInNewProcess(vault, 'heron')).toEqual(['wiki/birds/bird.md']);
+});
+
+it('lists a page once after a rename in letter case alone', async () => {
+  const vault = await makeVault(pages(MANY), { bare: true });
+  for (let check = 0; check < 3; check++) await pathsFor(vault.wiki, 'heron');
+  await vault.wiki.rename({ old: 'bird', new: 'Bird' });
+  expect(await pathsFor(vault.wiki, 'heron')).toEqual(['wiki/birds/Bird.md']);
+});
+
+it('reads a page that another program held, once that lets go', async () => {
+  const vault = await makeVault(pages(3), { bare: true });
+  // Old enough for its signature to be trusted.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  const { readFileSync } = fs;
+  const held = vi.spyOn(fs, 'readFileSync').mockImplementation((path, options) => {
+    if (String(path).endsWith('bird.md')) throw Object.assign(new Error('locked'), { code: 'EBUSY' });
+    return readFileSync(path, options);
+  });
+  syncBuiltinESMExports();
+  expect(await pathsFor(vault.wiki, 'heron')).toEqual([]);
+  held.mockRestore();
+  syncBuiltinESMExports();
+  const later = await openWiki(vault.root);
+  expect(await pathsFor(later, 'heron')).toEqual(['wiki/birds/bird.md']);
+  later.close();
 });
 
 it('answers where the cache cannot be written, and leaves no trace in the vault', async () => {

@@ -141,13 +141,14 @@ export class VaultIndex implements Library {
     const age = performance.now() - this.checkedAt;
     const changed = this.takeEvents();
     const isCheap = this.checkMs < CHEAP_CHECK_MS;
+    const isUntimed = this.checkMs === Number.POSITIVE_INFINITY;
     const isWatched = this.watcher?.isReliable === true;
     // Only Linux has queued an event by the time that the write which caused it returns.
     const isPrompt = isWatched && process.platform === 'linux';
     const isDue =
       this.checkedAt < 0 ||
       (isWatched && !changed) ||
-      (!isPrompt && (exact || (this.watch && isCheap))) ||
+      (!isPrompt && (exact || (this.watch && (isCheap || isUntimed)))) ||
       (age > MAX_AGE_MS && (!isWatched || isCheap));
     if (isDue || this.checkMs < FREE_CHECK_MS) {
       this.checkAll();
@@ -167,7 +168,8 @@ export class VaultIndex implements Library {
     const started = performance.now();
     const changed = updateAll(this.vault, this.store, (folder) => this.watcher?.watch(folder));
     this.checkedAt = performance.now();
-    if (changed.length === 0) this.checkMs = this.checkedAt - started;
+    // One slow check on a busy machine must not make a small vault count as large.
+    if (changed.length === 0) this.checkMs = Math.min(this.checkedAt - started, this.checkMs * 2);
     return changed;
   }
 

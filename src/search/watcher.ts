@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { sep } from 'node:path';
 import { childPath, isHiddenName, statOf } from '../vault/files.js';
 
 /** Beyond this many events the system's queue may have overflowed, which it does not report. */
@@ -6,11 +7,14 @@ const MAX_EVENTS = 4000;
 /** NFS, SMB, SMB2, CIFS, 9p and FUSE: changes made from another machine raise no event. */
 const SILENT_FILE_SYSTEMS = new Set([0x6969, 0x517b, 0xfe534d42, 0xff534d42, 0x01021997, 0x65735546]);
 
+/** Windows and macOS watch a whole tree. Windows would also refuse to rename a folder that has a watched one below it. */
+const WATCHES_TREES = process.platform === 'win32' || process.platform === 'darwin';
+
 /** Collects the paths that changed, and knows when it may have missed one. */
 export class Watcher {
   /** False for good once a watch failed or a change was found that no event had told of. */
   isReliable = true;
-  private readonly watches = new Map<string, { watch: fs.FSWatcher; inode: number | undefined }>();
+  private readonly watches = new Map<string, { watch?: fs.FSWatcher; inode: number | undefined }>();
   private paths = new Set<string>();
   private events = 0;
 
@@ -26,9 +30,14 @@ export class Watcher {
     const absolute = `${this.root}/${folder}`;
     const inode = statOf(absolute)?.ino;
     if (!this.isReliable || this.watches.get(folder)?.inode === inode) return;
-    this.watches.get(folder)?.watch.close();
+    this.watches.get(folder)?.watch?.close();
+    if (WATCHES_TREES && folder !== '') {
+      this.watches.set(folder, { inode });
+      return;
+    }
     this.attempt(() => {
-      const watch = fs.watch(absolute, { persistent: false }, (_, name) => this.notice(folder, name));
+      const options = { persistent: false, recursive: WATCHES_TREES };
+      const watch = fs.watch(absolute, options, (_, name) => this.notice(folder, name));
       watch.on('error', () => this.distrust());
       this.watches.set(folder, { watch, inode });
     });
@@ -46,7 +55,7 @@ export class Watcher {
     const isComplete = this.events <= MAX_EVENTS && !paths.some(isFolder);
     // A folder that was removed and made again may get its old inode back, but not its old watch.
     for (const path of paths) {
-      this.watches.get(path)?.watch.close();
+      this.watches.get(path)?.watch?.close();
       this.watches.delete(path);
     }
     this.paths = new Set();
@@ -60,13 +69,15 @@ export class Watcher {
   }
 
   close(): void {
-    for (const { watch } of this.watches.values()) watch.close();
+    for (const { watch } of this.watches.values()) watch?.close();
     this.watches.clear();
   }
 
   private notice(folder: string, name: string | null): void {
     this.events += name === null ? MAX_EVENTS + 1 : 1;
-    if (name !== null && !isHiddenName(name) && this.events <= MAX_EVENTS) this.paths.add(childPath(folder, name));
+    const parts = name?.split(sep);
+    if (parts && !parts.some(isHiddenName) && this.events <= MAX_EVENTS)
+      this.paths.add(childPath(folder, parts.join('/')));
   }
 
   private attempt(step: () => void): void {

@@ -1,6 +1,7 @@
 /** Reads a repository's own files. Git itself is never run, since a repository's settings can make it run programs. */
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { realPath } from './disk-paths.js';
 import { statOf } from './files.js';
 
 /** The repository around a folder. */
@@ -29,7 +30,7 @@ function repositoryAt(top: string): Omit<Repository, 'prefix'> | undefined {
 
 export function repositoryAround(folder: string): Repository | undefined {
   if (!statOf(folder)) return undefined;
-  const real = realpathSync.native(folder);
+  const real = realPath(folder);
   for (let top = real; ; top = dirname(top)) {
     const found = repositoryAt(top);
     if (found) return { ...found, prefix: top === real ? '' : `${relative(top, real).replaceAll(sep, '/')}/` };

@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { explain, systemCode, WikiError } from '../errors.js';
 import { BUILTIN } from '../memory/extraction.js';
 import { configFolder } from './device.js';
+import { replaceFile } from './held-files.js';
 
 export type ModelRole = 'fast' | 'deep';
 
@@ -127,11 +128,9 @@ export function readUserSettings(): UserSettings {
 export function saveUserSettings(changes: Partial<SavedSettings>): void {
   const path = userSettingsPath();
   const settings = checked({ ...readSettingsFile(path), ...changes }, (name) => `"${name}"`);
-  const draft = `${path}.${process.pid}.tmp`;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, `${JSON.stringify(settings, null, 2)}\n`);
-    renameSync(draft, path);
+    replaceFile(path, `${JSON.stringify(settings, null, 2)}\n`);
   } catch (error) {
     throw new WikiError('disk', `Cannot save the settings in ${path}: ${explain(error)}.`);
   }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { gitIn } from '../../test/git.js';
+import { needsPosix } from '../../test/platform.js';
 import { PIXEL } from '../../test/shop.js';
 import { makeVault } from '../../test/vault.js';
 import { openWiki } from '../index.js';
@@ -89,7 +90,8 @@ describe('a file that is confidential by its property', () => {
     expect(vault.read('raw/.gitignore')).toBe('*.wav\n');
   });
 
-  it.skipIf(process.platform === 'win32')('is ignored without writing through a link in the repository', async () => {
+  it('is ignored without writing through a link in the repository', async (context) => {
+    needsPosix(context, 'links');
     const vault = await makeVault(FILES);
     const elsewhere = join(mkdtempSync(join(tmpdir(), 'elsewhere ')), 'profile');
     writeFileSync(elsewhere, 'mine\n');

@@ -1,5 +1,5 @@
 import { applyPatch, structuredPatch } from 'diff';
-import { withoutFormatting } from '../markdown/fingerprint.js';
+import { foldPath, withoutFormatting } from '../markdown/fingerprint.js';
 import { canSetProperties, setProperties } from '../markdown/frontmatter.js';
 import { isEdited } from '../markdown/regions.js';
 import { applySplices } from '../markdown/splice.js';
@@ -132,6 +132,8 @@ function followRenameBack(draft: Draft, changes: FileChange[]): void {
   const restored = pages.flatMap(({ path, after }) => (after ? [] : (draft.info(path) ?? [])));
   const [old] = restored;
   if (!made || !old || others.length > 0 || restored.length > 1 || draft.exists(made.path)) return;
+  // Links ignore letter case, so they lead to the old name as they are.
+  if (foldPath(made.path) === foldPath(old.path)) return;
   if (draft.before.library.info(made.path)?.type !== old.type || old.type === 'moc') return;
   for (const page of draft.knowledge.pages(KEYS.link(made.path))) {
     for (const { target } of page.links)
