@@ -37,6 +37,8 @@ export interface Rule {
   severity: Severity;
   /** Holds only in a vault with the wiki's layout, and not in someone's plain vault. */
   wikiOnly?: true;
+  /** Checks the vault once, and not a part at a time. It must then read few pages, or only their properties. */
+  wholeVault?: true;
   /** Some of its flaws carry a `Repair`. */
   repairs?: true;
   /** The most important first, or else in path order. */

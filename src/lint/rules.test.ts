@@ -5,6 +5,9 @@ import { parse } from 'yaml';
 import { makeVault } from '../../test/vault.js';
 import { applySplices } from '../markdown/splice.js';
 import { Note } from '../memory/note.js';
+import { openVault } from '../vault/vault.js';
+import { Workspace } from '../wiki/workspace.js';
+import { lintVault } from './lint.js';
 import { unquotedLinks } from './rules/unquoted-link.js';
 import { RULES } from './rules.js';
 
@@ -258,6 +261,14 @@ test.each(CASES)('$rule is found where it is, and nowhere else (%#)', async ({ r
     if (typeof text === 'string' && path.startsWith(L3) && rule !== 'broken-region')
       expect(vault.read(path)).toBe(text);
   expect((await vault.wiki.lint({ fix: true })).files).toEqual([]);
+});
+
+test.each(CASES)('a vault with $rule gives the same findings when it is checked in parts (%#)', async ({ files }) => {
+  const vault = await makeVault(files, { today: '2026-06-01' });
+  const workspace = new Workspace(await openVault({ root: vault.root }));
+  const lint = (pagesOfAPart?: number) => workspace.read('2026-06-01', (reader) => lintVault(reader, pagesOfAPart));
+  expect(await lint(1)).toEqual(await lint());
+  workspace.close();
 });
 
 test("the command that is advised for a person's own crowded map does split it", async () => {

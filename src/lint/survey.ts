@@ -26,6 +26,17 @@ export function isTemplate(path: string): boolean {
   return /(?:^|\/)_?templates?\//i.test(path);
 }
 
+/** Some of a vault's pages, with their sources. */
+interface Part {
+  whole: Survey;
+  pageFiles: FileInfo[];
+  /** It also has what belongs to no page: the catalogue, the log and the sources that have none. */
+  hasRest: boolean;
+}
+
+/** Parsed, a page takes ten times its size, so a larger vault is checked in parts. */
+const PAGES_OF_A_PART = 15_000;
+
 /** One state of a vault as the rules see it. It lists only what its reader may see, and reads each thing once. */
 export class Survey {
   readonly vault: Vault;
@@ -39,14 +50,36 @@ export class Survey {
   /** With a `draft`, it is the state that the draft would leave. */
   constructor(
     readonly reader: Reader,
-    draft?: Draft,
+    private readonly draft?: Draft,
     files?: VaultFiles,
+    readonly part?: Part,
   ) {
     this.vault = reader.index.vault;
     this.today = reader.today;
     this.knowledge = draft?.knowledge ?? reader.knowledge.from({});
     this.isWiki = isWiki(this.vault);
     this.files = files ?? new VaultFiles(listVault(this.vault.root));
+  }
+
+  get whole(): Survey {
+    return this.part?.whole ?? this;
+  }
+
+  get hasRest(): boolean {
+    return this.part?.hasRest ?? true;
+  }
+
+  /** Surveys that together cover this one. What one has read is let go with it. */
+  *parts(size = PAGES_OF_A_PART): Generator<Survey> {
+    const { pageFiles } = this;
+    if (pageFiles.length <= size) yield this;
+    else
+      for (let from = 0; from < pageFiles.length; from += size)
+        yield this.of(pageFiles.slice(from, from + size), from === 0);
+  }
+
+  of(pageFiles: FileInfo[], hasRest: boolean): Survey {
+    return new Survey(this.reader.afresh(), this.draft, this.files, { whole: this, pageFiles, hasRest });
   }
 
   /** Remembers what several rules derive. */
@@ -68,14 +101,23 @@ export class Survey {
     );
   }
 
-  /** Every file of the page folder, in path order. */
+  /** The files of the page folder, in path order. */
   get pageFiles(): FileInfo[] {
-    return this.once(listPageFiles);
+    return this.part?.pageFiles ?? this.once(listPageFiles);
   }
 
   /** The pages that can be read. Conflict copies are left to their own rule. */
   get pages(): Note[] {
     return this.once(readPages);
+  }
+
+  readable(files: FileInfo[]): Note[] {
+    return files.flatMap(({ path }) => (!isConflictCopy(path) && this.note(path)) || []);
+  }
+
+  /** Those pages of the whole vault that have a key. */
+  pagesWith(key: string): Note[] {
+    return this.knowledge.pages(key).filter(({ path }) => this.maySee(path));
   }
 
   get sources(): Source[] {
@@ -121,16 +163,20 @@ function listPageFiles(survey: Survey): FileInfo[] {
 }
 
 function readPages(survey: Survey): Note[] {
-  return survey.pageFiles.flatMap(({ path }) => (!isConflictCopy(path) && survey.note(path)) || []);
+  return survey.readable(survey.pageFiles);
 }
 
 function visibleSources(survey: Survey): Source[] {
-  return listSources(survey.knowledge).filter(({ raw }) => survey.maySee(raw.path));
+  const { part, knowledge } = survey;
+  if (!part) return listSources(knowledge).filter(({ raw }) => survey.maySee(raw.path));
+  const [own, all] = [part, part.whole].map(({ pageFiles }) => new Set(pageFiles.map(({ path }) => path)));
+  return part.whole.sources.filter(({ page }) => (page && all?.has(page.path) ? own?.has(page.path) : part.hasRest));
 }
 
 function readCatalogues(survey: Survey): Note[] {
   const isCatalogue = (path: string): boolean => path === INDEX_FILE || /^index\/(?:L\d|maps)-[^/ ]+\.md$/.test(path);
-  const paths = survey.isWiki || survey.vault.pages === '' ? survey.files.paths.filter(isCatalogue) : [];
+  const paths =
+    survey.hasRest && (survey.isWiki || survey.vault.pages === '') ? survey.files.paths.filter(isCatalogue) : [];
   return paths.flatMap((path) => survey.note(path) ?? []);
 }
 

@@ -1,4 +1,4 @@
-import type { Knowledge } from '../memory/knowledge.js';
+import { Knowledge } from '../memory/knowledge.js';
 import { type FileInfo, KEYS } from '../memory/library.js';
 import { confidentialPages } from '../memory/source-state.js';
 import type { VaultIndex } from './vault-index.js';
@@ -24,6 +24,12 @@ export class Reader {
     const audience = { ...this.audience, ...viewpoint.audience };
     const knowledge = this.knowledge.from({ asOf: viewpoint.asOf, withPrivate: audience.private });
     return new Reader(this.index, knowledge, audience, this.today);
+  }
+
+  /** The same view, which keeps none of the notes that this one has read. */
+  afresh(): Reader {
+    const { library, rules, viewpoint } = this.knowledge;
+    return new Reader(this.index, new Knowledge(library, rules, viewpoint), this.audience, this.today);
   }
 
   /** Whether a file must be kept from this audience because it is, or still shows, confidential material. */

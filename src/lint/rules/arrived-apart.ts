@@ -1,3 +1,4 @@
+import { KEYS } from '../../memory/library.js';
 import { missedArrivals } from '../../wiki/arrivals.js';
 import type { Flaw, Rule } from '../rule.js';
 
@@ -6,8 +7,9 @@ export const arrivedApart: Rule = {
   severity: 'warning',
   wikiOnly: true,
   repairs: true,
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
-    for (const [page, properties] of missedArrivals(survey.knowledge, survey.pages)) {
+    for (const [page, properties] of missedArrivals(survey.knowledge, survey.pagesWith(KEYS.type('source')))) {
       yield {
         ...survey.atProperty(page, 'arrivals'),
         message: 'was ingested on a copy of the vault that lacked earlier sources, and is yet to be compared with them',

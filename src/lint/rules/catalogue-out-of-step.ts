@@ -22,6 +22,7 @@ export const catalogueOutOfStep: Rule = {
   name: 'catalogue-out-of-step',
   severity: 'warning',
   wikiOnly: true,
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     if (!survey.files.paths.includes(INDEX_FILE)) {
       yield { path: INDEX_FILE, line: 1, message: 'there is no catalogue', repair: 'rebuild' };

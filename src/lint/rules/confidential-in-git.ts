@@ -27,6 +27,7 @@ function exposed({ vault, knowledge }: Survey): { tracked: string[]; open: strin
 export const confidentialInGit: Rule = {
   name: 'confidential-in-git',
   severity: 'error',
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     const { tracked, open } = exposed(survey);
     if (survey.reader.audience.private) {

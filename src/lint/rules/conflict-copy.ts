@@ -28,6 +28,7 @@ export const conflictCopy: Rule = {
   name: 'conflict-copy',
   severity: 'error',
   repairs: true,
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     const { knowledge, vault } = survey;
     for (const path of survey.files.paths.filter(isConflictCopy).sort()) {

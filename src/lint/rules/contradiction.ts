@@ -1,5 +1,5 @@
 import { shorten } from '../../markdown/inline.js';
-import type { Standing } from '../../memory/standing.js';
+import type { Claim } from '../../memory/claims.js';
 import type { Flaw, Rule } from '../rule.js';
 
 const QUOTED_LENGTH = 70;
@@ -7,19 +7,25 @@ const QUOTED_LENGTH = 70;
 const WRITTEN_CONFLICT =
   /^(?:\[!warning\][+-]? *(?:상충|모순|conflict|contradict|disputed)|contradicts ?:: \[\[[^#\]]*\]\])/i;
 
+/** The sides of a dispute may lie in different parts of the vault. */
+function toldSides(): Set<string | undefined> {
+  return new Set();
+}
+
 export const contradiction: Rule = {
   name: 'contradiction',
   severity: 'warning',
   wikiOnly: true,
   *check(survey): Iterable<Flaw> {
     const { knowledge } = survey;
-    const told = new Set<Standing>();
+    const told = survey.whole.once(toldSides);
+    const keyOf = (claim: Claim): string | undefined => knowledge.standing(claim).group[0]?.key;
     for (const page of survey.pages) {
       for (const claim of page.claims.filter(({ entry }) => entry.id)) {
         const standing = knowledge.standing(claim);
         const [opponent] = standing.opponents;
-        if (standing.state !== 'disputed' || !opponent || told.has(standing)) continue;
-        for (const side of [claim, ...standing.opponents]) told.add(knowledge.standing(side));
+        if (standing.state !== 'disputed' || !opponent || told.has(keyOf(claim))) continue;
+        for (const side of [claim, ...standing.opponents]) told.add(keyOf(side));
         yield {
           ...survey.at(page, claim.entry.block.start),
           message: `^${claim.id} and ${opponent.ref} disagree: \`llmwiki resolve\` settles it`,

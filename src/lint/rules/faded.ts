@@ -5,6 +5,7 @@ export const faded: Rule = {
   name: 'faded',
   severity: 'warning',
   wikiOnly: true,
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     for (const { path, slug, title, band, retention, last } of decayQueue(survey.reader, {
       top: Number.POSITIVE_INFINITY,

@@ -1,3 +1,4 @@
+import { KEYS } from '../../memory/library.js';
 import { fileName, folderOf } from '../../memory/names.js';
 import { linkTarget } from '../../memory/note.js';
 import { lookalikes, mergeablePages, namesOf, spellingsOf, verdictOn } from '../../wiki/lookalikes.js';
@@ -7,6 +8,7 @@ import { isTemplate } from '../survey.js';
 export const likelyDuplicate: Rule = {
   name: 'likely-duplicate',
   severity: 'warning',
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     const { knowledge } = survey;
     for (const tier of ['L3', 'L4'] as const) {
@@ -20,7 +22,7 @@ export const likelyDuplicate: Rule = {
         yield { path: b.path, line: 1, message: `has the same name as ${a.path}: \`llmwiki merge\` makes them one` };
       }
     }
-    for (const page of survey.pages) {
+    for (const page of survey.pagesWith(KEYS.flag('doubled'))) {
       for (const entry of page.list('maybe_same')) {
         const other = knowledge.resolve(linkTarget(entry), page.path);
         if (other && survey.maySee(other.path))

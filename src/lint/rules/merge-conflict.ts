@@ -6,10 +6,10 @@ import type { Flaw, Rule } from '../rule.js';
 import type { Survey } from '../survey.js';
 
 /** Git compares our own files too, and the stamps of a source that both sides ingested. Its body is not ours to judge. */
-function otherFiles({ knowledge, sources }: Survey): Note[] {
+function otherFiles({ knowledge, sources, hasRest }: Survey): Note[] {
   const isStampTorn = (raw: Note): boolean => conflictsIn(raw).some(({ index }) => index < raw.frontmatter.bodyStart);
   return [
-    ...[LOG_FILE, LEDGER_FILE, REVIEW_FILE].flatMap((path) => knowledge.note(path) ?? []),
+    ...(hasRest ? [LOG_FILE, LEDGER_FILE, REVIEW_FILE] : []).flatMap((path) => knowledge.note(path) ?? []),
     ...sources.flatMap(({ raw }) => (raw.stamp && knowledge.note(raw.path)) || []).filter(isStampTorn),
   ];
 }

@@ -7,6 +7,7 @@ export const promotionDue: Rule = {
   name: 'promotion-due',
   severity: 'info',
   wikiOnly: true,
+  wholeVault: true,
   *check(survey): Iterable<Flaw> {
     const draft = survey.scratchDraft();
     const slugs = promoteDue(draft);

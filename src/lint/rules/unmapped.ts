@@ -6,6 +6,7 @@ export const unmapped: Rule = {
   name: 'unmapped',
   severity: 'warning',
   wikiOnly: true,
+  wholeVault: true,
   *check({ knowledge, pageFiles }): Iterable<Flaw> {
     const home = knowledge.resolve(HOME_MAP);
     const reached = home ? reachFrom(knowledge, home.path) : new Set<string>();
