@@ -148,6 +148,18 @@ describe('undo', () => {
     expect(vault.snapshot()).toEqual(before);
   });
 
+  it('does not name a confidential file that is in its way to an agent', async () => {
+    const vault = await makeVault({
+      'wiki/L3-semantic/concept-offer.md': '---\nsensitivity: confidential\n---\nText.\n',
+    });
+    await vault.wiki.rename({ old: 'concept-offer', new: 'concept-heron' });
+    vault.edit('wiki/L3-semantic/concept-heron.md', (text) => `${text}Mine.\n`);
+    await expect(vault.wiki.undo()).rejects.toThrow('concept-heron');
+    const { stderr } = vault.cli(['undo'], { env: { LLMWIKI_AGENT: '1' } });
+    expect(stderr).toContain('Cannot undo: a confidential file was edited');
+    expect(stderr).not.toContain('heron');
+  });
+
   it('computes a view again where a person wrote beside it, and takes the stamp out of an edited source', async () => {
     const { vault } = await twoIngests();
     vault.edit(vault.pathOf('entity-checkout-api'), (text) => `${text}\nMine.\n`);

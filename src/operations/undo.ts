@@ -1,5 +1,6 @@
 import { WikiError } from '../errors.js';
 import { followWithFolders } from '../harness/folders.js';
+import { mayLearnPrivate } from '../judges/report.js';
 import { deviceFolder } from '../vault/device.js';
 import { type CommandRow, Journal } from '../vault/journal.js';
 import { LOG_FILE } from '../vault/vault.js';
@@ -13,8 +14,9 @@ function stands(command: CommandRow): boolean {
   return !command.undoneBy && !command.undoes;
 }
 
-function laterIn(journal: Journal, commands: CommandRow[]): Later {
+function laterIn(journal: Journal, commands: CommandRow[], isHidden: (path: string) => boolean): Later {
   return {
+    nameOf: (path) => (isHidden(path) ? 'a confidential file' : path),
     isEmpty: commands.length === 0,
     changesTo: (path) =>
       commands.flatMap((command) =>
@@ -31,8 +33,9 @@ export default writing({
   positionals: ['id'],
   isSelfContained: true,
   restoresPages: true,
-  run: ({ id }, { vault, command }) =>
-    command.change((draft) => {
+  run: ({ id }, context) =>
+    context.command.change((draft) => {
+      const { vault, command } = context;
       const folder = deviceFolder(vault.root);
       const commands = Journal.read(folder, (journal) => journal.commands()) ?? [];
       const picked = id ? commandNamed(commands, id) : commands.find(stands);
@@ -44,7 +47,10 @@ export default writing({
           `To bring it back, run \`llmwiki undo ${picked.undoneBy}\`.`,
         );
       const later = commands.slice(0, commands.indexOf(picked)).filter(stands);
-      Journal.read(folder, (journal) => planUndo(draft, journal.changesOf(picked.id), laterIn(journal, later)));
+      const isHidden = (path: string): boolean => !mayLearnPrivate(context) && draft.reader.isWithheld({ path });
+      Journal.read(folder, (journal) =>
+        planUndo(draft, journal.changesOf(picked.id), laterIn(journal, later, isHidden)),
+      );
       followWithFolders(draft);
       Object.assign(command.entry, { label: `undo ${picked.label}`, undoes: picked.id });
       if (draft.exists(LOG_FILE)) draft.log('undo', picked.label);

@@ -6,6 +6,8 @@ export interface Later {
   isEmpty: boolean;
   /** What they did to a file, the newest first. */
   changesTo(path: string): (FileChange & { command: Command })[];
+  /** A file as this caller may be told of it. */
+  nameOf(path: string): string;
 }
 
 /** Why a file stands in the way of an undo. */
@@ -33,6 +35,6 @@ function hint(later: Later, { path, allows }: Obstacle): string {
 
 /** The error for an undo that cannot be made, which names the change that is in its way. */
 export function refusal(later: Later, obstacle: Obstacle): WikiError {
-  const message = `Cannot undo: ${obstacle.path} ${obstacle.cause}.`;
+  const message = `Cannot undo: ${later.nameOf(obstacle.path)} ${obstacle.cause}.`;
   return new WikiError('conflict', message, `Nothing was changed. ${hint(later, obstacle)}`);
 }

@@ -119,7 +119,7 @@ function checkDependants(draft: Draft, later: Later): void {
     if (dependant)
       throw refusal(later, {
         path: dependant.path,
-        cause: `was changed later and depends on ${path}`,
+        cause: `was changed later and depends on ${later.nameOf(path)}`,
         allows: (bytes) => !bytes || !depends(new Note(dependant.path, asText(bytes), 'page')),
       });
   }
