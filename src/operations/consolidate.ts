@@ -1,6 +1,5 @@
 import { type JudgeRun, judgeRunFailed, judgeRunLines, runTasks } from '../judges/loop.js';
 import { shorten } from '../markdown/inline.js';
-import { KEYS } from '../memory/library.js';
 import { reviewItems } from '../memory/review.js';
 import { TASK_KINDS } from '../tasks/kinds.js';
 import { markUnmatchable } from '../tasks/match.js';
@@ -11,7 +10,7 @@ import { organizeMaps } from '../wiki/organize-maps.js';
 import { promoteDue } from '../wiki/promotion.js';
 import { refreshReview } from '../wiki/review-file.js';
 import { recordTickedActions } from '../wiki/rulings.js';
-import { joinTwins } from '../wiki/twins.js';
+import { joinAllTwins } from '../wiki/twins.js';
 import { count, flag, optionalText } from './inputs.js';
 import { counted, writing } from './operation.js';
 
@@ -44,8 +43,7 @@ function kinds(): TaskKind[] {
 /** What needs no judgement. */
 function settleTheObvious(draft: Draft): Pick<Consolidated, 'joined' | 'closed'> {
   markUnmatchable(draft);
-  const joined = draft.lookup(KEYS.flag('unmatched')).reduce((sum, page) => sum + joinTwins(draft, page.path), 0);
-  return { joined, closed: recordTickedActions(draft) };
+  return { joined: joinAllTwins(draft), closed: recordTickedActions(draft) };
 }
 
 export default writing({

@@ -164,6 +164,18 @@ export class IndexStore {
     return { frequency, mentions };
   }
 
+  /** The look-up keys that start with a prefix, each once for every live entry that has it. */
+  *keysStartingWith(prefix: string): Generator<[key: string, entry: number]> {
+    for (const { id } of this.segments) {
+      for (const bucket of this.bucketsWhere("segment = ? AND name >= ':' AND name < ';'", id)) {
+        for (const key of termsIn(bucket.directory, prefix)) {
+          for (const posting of postingsIn(bucket, key) ?? [])
+            if (this.fileOf(posting >>> ENTRY_SHIFT) > 0) yield [key, posting >>> ENTRY_SHIFT];
+        }
+      }
+    }
+  }
+
   /** The indexed terms that start with some Latin letters. Some may have no live entry left. */
   termsStartingWith(prefix: string): string[] {
     const select = 'SELECT directory FROM buckets WHERE segment = ? AND name >= ? AND name < ?';

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { groupBy } from '../counting.js';
 import { systemCode } from '../errors.js';
 import type { FileInfo, Library } from '../memory/library.js';
 import type { Area, Note } from '../memory/note.js';
@@ -87,6 +88,13 @@ export class VaultIndex implements Library {
       for (const posting of list) ids.add(this.store.fileOf(posting >>> ENTRY_SHIFT));
     ids.delete(0);
     return ids;
+  }
+
+  /** The paths of the files that have a key of some kind in common with another file. */
+  sharing(kind: string): Set<string> {
+    const holders = groupBy([...this.store.keysStartingWith(`${kind}:`)], ([key]) => key);
+    const shared = [...holders.values()].filter(({ length }) => length > 1).flat();
+    return new Set(shared.map(([, entry]) => this.store.info(this.store.fileOf(entry)).path));
   }
 
   info(path: string): FileInfo | undefined {

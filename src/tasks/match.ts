@@ -82,8 +82,11 @@ function pagesToMatch(knowledge: Knowledge, all: boolean | undefined): Note[] {
   const pages = all
     ? [...new Set(allClaims(knowledge).map((claim) => claim.note))]
     : knowledge.pages(KEYS.flag('unmatched'));
+  // The index's flag is enough where nothing else can have closed a claim, and a backlog is long to parse.
+  const isOpen = (page: Note): boolean =>
+    (!all && !/retracted|matched_through/i.test(page.text)) || unmatchedClaims(page, all).length > 0;
   return pages
-    .filter((page) => knowledge.isShown(page) && page.type !== 'query' && unmatchedClaims(page, all).length > 0)
+    .filter((page) => knowledge.isShown(page) && page.type !== 'query' && isOpen(page))
     .sort((a, b) => compareText(a.value('ingested') ?? '', b.value('ingested') ?? ''));
 }
 

@@ -8,6 +8,7 @@ import { describe, describeUnread, type FileInfo, KEYS, keysOf, type Library } f
 import { compareText, type Tier } from '../memory/names.js';
 import { type Area, Note } from '../memory/note.js';
 import type { Language } from '../memory/words.js';
+import { remembered } from '../remembered.js';
 import type { Reader } from '../search/reader.js';
 import { decodeText, endsInCrlf, isTextName, MAX_FILE_BYTES, readVaultText, statOf } from '../vault/files.js';
 import type { FileChange } from '../vault/journal.js';
@@ -235,7 +236,7 @@ export class Draft implements Library {
       const info = this.info(path);
       const keys = info ? keysOf(info, this.note(path)) : new Set<string>();
       (this.drafted.get(path) as Drafted).keys = keys;
-      for (const key of keys) this.paths.set(key, (this.paths.get(key) ?? new Set()).add(path));
+      for (const key of keys) remembered(this.paths, key, () => new Set()).add(path);
     }
     this.unkeyed.clear();
   }

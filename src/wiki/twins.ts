@@ -55,3 +55,10 @@ export function joinTwins(draft: Draft, path: string): number {
   edits.writeTo(draft);
   return joined;
 }
+
+/** `joinTwins` for every page that waits to be compared. The index tells which of them repeat any wording. */
+export function joinAllTwins(draft: Draft): number {
+  const repeating = draft.reader.index.sharing('wording');
+  const pages = draft.lookup(KEYS.flag('unmatched')).filter(({ path }) => repeating.has(path));
+  return pages.reduce((sum, { path }) => sum + joinTwins(draft, path), 0);
+}
