@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { walk } from '../src/vault/files.js';
 import { brief, keywordsOf, letFilesAge, PEER } from './peer.js';
@@ -12,14 +12,13 @@ const OUR_PROGRAM = 'dist/cli.js';
 const OUR_QUESTIONS = 300;
 const PEER_QUESTIONS = 11;
 const PEER_KEYWORDS = 5;
-const STARTS = 3;
-const QUICK_STARTS = 11;
+const STARTS = 9;
 
+type Start = 'peer' | 'cold' | 'server' | 'first';
 type Ask<Asked> = (server: Server, asked: Asked) => Promise<unknown>;
 
 interface Figures {
   warm: number;
-  cold: number;
   megabytes: number;
 }
 
@@ -35,7 +34,7 @@ async function warmFigures<Asked>(
   root: string,
   [first, ...rest]: Asked[],
   ask: Ask<Asked>,
-): Promise<Omit<Figures, 'cold'>> {
+): Promise<Figures> {
   const server = await startServer(script, root);
   await ask(server, first as Asked);
   const warm = await medianTime(rest, (asked) => ask(server, asked));
@@ -45,49 +44,48 @@ async function warmFigures<Asked>(
 }
 
 /** The time from starting a server to its first evidence. */
-async function coldStarts<Asked>(script: string, root: string, asked: Asked[], ask: Ask<Asked>): Promise<number> {
-  const times: number[] = [];
-  for (const question of spread(asked, STARTS)) {
-    const started = performance.now();
-    const server = await startServer(script, root);
-    await ask(server, question);
-    times.push(performance.now() - started);
-    await server.close();
-  }
-  return median(times);
+async function coldStart<Asked>(script: string, root: string, asked: Asked, ask: Ask<Asked>): Promise<number> {
+  const started = performance.now();
+  const server = await startServer(script, root);
+  await ask(server, asked);
+  const time = performance.now() - started;
+  await server.close();
+  return time;
 }
 
-async function measurePeer(root: string, questions: string[]): Promise<Figures> {
+async function peerKeywords(root: string, questions: string[]): Promise<string[][]> {
   const texts = pageTexts(root);
-  const asked = spread(questions, PEER_QUESTIONS + 1).map((text) => keywordsOf(text, texts).slice(0, PEER_KEYWORDS));
   await letFilesAge();
-  return { cold: await coldStarts(PEER, root, asked, brief), ...(await warmFigures(PEER, root, asked, brief)) };
+  return spread(questions, PEER_QUESTIONS + 1).map((text) => keywordsOf(text, texts).slice(0, PEER_KEYWORDS));
 }
 
 function askOurs(server: Server, question: string): Promise<string> {
   return server.call('wiki_recall', { question });
 }
 
-function ourWarmFigures(root: string, questions: string[]): Promise<Omit<Figures, 'cold'>> {
+function ourWarmFigures(root: string, questions: string[]): Promise<Figures> {
   return warmFigures(OUR_SERVER, root, spread(questions, OUR_QUESTIONS), askOurs);
 }
 
-async function measureOurs(
-  root: string,
-  questions: string[],
-): Promise<Figures & { first: number; coldServer: number }> {
-  const run = (question: string, env = process.env): unknown =>
-    execFileSync(process.execPath, [OUR_PROGRAM, '--root', root, 'recall', question], { env });
-  const first = await inTemporaryFolder((caches) =>
-    medianTime(spread(questions, STARTS), (question) =>
-      run(question, { ...process.env, LLMWIKI_CACHE_DIR: mkdtempSync(join(caches, 'empty-')) }),
-    ),
-  );
-  // This server finds no index, so its peak memory includes building one.
-  const running = await ourWarmFigures(root, questions);
-  const cold = await medianTime(spread(questions, QUICK_STARTS), (question) => run(question));
-  const coldServer = await coldStarts(OUR_SERVER, root, questions, askOurs);
-  return { first, cold, coldServer, ...running };
+/** The starts take turns, so that a slow moment of the machine falls on all of them alike. */
+async function startTimes(root: string, questions: string[], keywords: string[][]): Promise<Record<Start, number>> {
+  const command = (question: string, cache = process.env.LLMWIKI_CACHE_DIR): Promise<number> =>
+    medianTime([question], () =>
+      execFileSync(process.execPath, [OUR_PROGRAM, '--root', root, 'recall', question], {
+        env: { ...process.env, LLMWIKI_CACHE_DIR: cache },
+      }),
+    );
+  const rounds: Record<Start, number>[] = [];
+  for (const [at, question] of spread(questions, STARTS).entries()) {
+    rounds.push({
+      peer: await coldStart(PEER, root, keywords[at] ?? [], brief),
+      cold: await command(question),
+      server: await coldStart(OUR_SERVER, root, question, askOurs),
+      first: await inTemporaryFolder((empty) => command(question, empty)),
+    });
+  }
+  const of = (start: Start): number => median(rounds.map((round) => round[start]));
+  return { peer: of('peer'), cold: of('cold'), server: of('server'), first: of('first') };
 }
 
 function comparison(measure: string, ours: number, peer: number, unit: string, least: number | undefined): Row {
@@ -101,14 +99,17 @@ function comparison(measure: string, ours: number, peer: number, unit: string, l
 }
 
 async function compare(name: string, root: string, questions: string[], hasTargets: boolean): Promise<Row[]> {
-  const peer = await measurePeer(root, questions);
-  const ours = await measureOurs(root, questions);
+  const keywords = await peerKeywords(root, questions);
+  const peer = await warmFigures(PEER, root, keywords, brief);
+  // This server finds no index, so its peak memory includes building one.
+  const ours = await ourWarmFigures(root, questions);
+  const starts = await startTimes(root, questions, keywords);
   const target = (times: number): number | undefined => (hasTargets ? times : undefined);
   return [
     comparison(`${name}: warm, over MCP`, ours.warm, peer.warm, 'ms', target(100)),
-    comparison(`${name}: cold, as a command`, ours.cold, peer.cold, 'ms', target(10)),
-    comparison(`${name}: cold, as a new MCP server`, ours.coldServer, peer.cold, 'ms', undefined),
-    comparison(`${name}: first, with no index`, ours.first, peer.cold, 'ms', target(1)),
+    comparison(`${name}: cold, as a command`, starts.cold, starts.peer, 'ms', target(10)),
+    comparison(`${name}: cold, as a new MCP server`, starts.server, starts.peer, 'ms', undefined),
+    comparison(`${name}: first, with no index`, starts.first, starts.peer, 'ms', target(1)),
     comparison(`${name}: the server's peak memory`, ours.megabytes, peer.megabytes, 'MB', target(2)),
   ];
 }
@@ -138,9 +139,9 @@ export async function benchSpeed(data: string): Promise<Row[]> {
 export async function benchScale(data: string): Promise<Row[]> {
   const questions = hotpotQuestions(data);
   const [peer, ours] = [
-    await inTemporaryFolder((root) => {
+    await inTemporaryFolder(async (root) => {
       writeSpeedVault(root, data, 1000);
-      return measurePeer(root, questions);
+      return warmFigures(PEER, root, await peerKeywords(root, questions), brief);
     }),
     await inTemporaryFolder((root) => {
       writeSpeedVault(root, data, 100_000);

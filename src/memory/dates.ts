@@ -33,7 +33,8 @@ function yearLastReadings(text: string): string[] {
 
 /** The first whole date in a text, as YYYY-MM-DD. One that reads two ways counts as none. */
 export function findDay(text: string): string | undefined {
-  if (!/\d{4}/.test(text)) return undefined;
+  // Many names hold a lone year, and compiling the patterns below takes a new process some milliseconds.
+  if (!/\d{4}/.test(text) || /^\D*\d{4}\D*$/.test(text)) return undefined;
   let match = YEAR_FIRST.exec(text) ?? COMPACT.exec(text);
   if (match) return calendarDay(match[1], match[2], match[3]);
   match = MONTH_FIRST.exec(text);
