@@ -23,7 +23,7 @@ interface Figures {
 }
 
 function pageTexts(root: string): string[] {
-  return [...walk(root, 'wiki', () => false)].flatMap(({ path, names }) =>
+  return [...walk(root, 'wiki')].flatMap(({ path, names }) =>
     names.map((name) => readFileSync(join(root, path, name), 'utf8').toLowerCase()),
   );
 }

@@ -24,11 +24,7 @@ const FOR_NODE = {
   target: 'node20',
   charset: 'utf8',
   loader: { '.md': 'text' },
-  external: [
-    ...Object.keys(dependencies).filter((name) => !INLINED.includes(name)),
-    './hook-main.js',
-    './precompiled.js',
-  ],
+  external: [...Object.keys(dependencies).filter((name) => !INLINED.includes(name)), './hook-main.js'],
   define: {
     'process.env.npm_package_version': JSON.stringify(version),
     'process.env.LLMWIKI_INDEX_FORMAT': JSON.stringify(indexFormat),
@@ -79,6 +75,7 @@ await build({
 });
 const { precompile } = await import('../dist/precompiled.js');
 precompile(new URL('../dist/recall-main.cjs', import.meta.url));
+rmSync('dist/precompiled.js');
 const inputs = [...Object.keys(metafile.inputs), ...(await buildViewer())];
 
 // The PDF reader loads these at run time: character maps for CJK fonts, and decoders for scanned pages.

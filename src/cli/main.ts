@@ -1,4 +1,6 @@
 #!/usr/bin/env node
+import { loadBundle } from './precompiled.js';
+
 const words = process.argv.slice(2);
 const [command, ...rest] = words;
 
@@ -9,8 +11,7 @@ async function initAnswers(): Promise<string[]> {
   return askInitQuestions(rest).catch(() => []);
 }
 
-async function loadRecall(): Promise<typeof import('./recall-main.js')> {
-  const { loadBundle } = await import('./precompiled.js');
+function loadRecall(): typeof import('./recall-main.js') {
   return loadBundle(new URL('recall-main.cjs', import.meta.url));
 }
 
@@ -19,9 +20,7 @@ if (command === 'hook' && rest.length > 0 && !rest.includes('--help') && !rest.i
   const { runHook } = await import('./hook-main.js');
   await runHook(rest, () => import('../operations/session-start.js'));
 } else {
-  const light = words.includes('recall') ? await loadRecall() : undefined;
+  const light = words.includes('recall') ? loadRecall() : undefined;
   const { runCli } = light?.isRecall(words) ? light : await import('./run.js');
   process.exitCode = await runCli([...words, ...(await initAnswers())]);
 }
-
-export {};

@@ -19,7 +19,7 @@ const SHIPPED = new RegExp(
 );
 
 function shippedFiles(root: string): string[] {
-  return [...walk(root, '.claude/skills', () => false)]
+  return [...walk(root, '.claude/skills')]
     .flatMap(({ path, names }) => names.map((name) => `${path}/${name}`))
     .filter((path) => SHIPPED.test(path));
 }

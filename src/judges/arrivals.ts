@@ -57,7 +57,7 @@ export class Arrivals {
   private look(now: number): Map<string, Seen> {
     const { root, isIgnored } = this.vault;
     const files = new Map<string, Seen>();
-    for (const folder of walk(root, RAW_FOLDER, isIgnored)) {
+    for (const folder of walk(root, RAW_FOLDER, { isIgnored })) {
       for (const name of folder.names) {
         const path = childPath(folder.path, name);
         const stats = statOf(join(root, path));

@@ -5,7 +5,7 @@ import { digest, foldPath } from '../markdown/fingerprint.js';
 import { describe, describeUnread, type FileInfo, keysOf } from '../memory/library.js';
 import { folderOf } from '../memory/names.js';
 import { Note } from '../memory/note.js';
-import { causeOf, childPath, type Folder, isTextName, readText, statOf, walk } from '../vault/files.js';
+import { causeOf, childPath, type Folder, isTextName, readText, statOf, type Walking, walk } from '../vault/files.js';
 import { RAW_FOLDER, type Vault } from '../vault/vault.js';
 import { isSpeltSo } from '../vault/writer.js';
 import { bookkeeping, chunksOf, searchableText } from './chunks.js';
@@ -39,10 +39,10 @@ function isIndexed(vault: Vault, path: string): boolean {
   return vault.areaOf(path) !== 'other' && !vault.isIgnored(path);
 }
 
-function indexedFolders(vault: Vault, onFolder: (path: string) => void): Folder[] {
+function indexedFolders(vault: Vault, beforeListing: Walking['beforeListing']): Folder[] {
   const coversRaw = vault.pages === '' || vault.pages === RAW_FOLDER;
   const folders = (coversRaw ? [vault.pages] : [vault.pages, RAW_FOLDER]).flatMap((top) => [
-    ...walk(vault.root, top, vault.isIgnored, onFolder),
+    ...walk(vault.root, top, { isIgnored: vault.isIgnored, beforeListing }),
   ]);
   return [...new Map(folders.map((folder) => [folder.path, folder])).values()];
 }
@@ -139,11 +139,21 @@ function outdatedFolders(
 ): Map<string, Listing | undefined> {
   const digests = store.folderDigests();
   const outdated = new Map<string, Listing | undefined>([...digests.keys()].map((path) => [path, undefined]));
-  for (const folder of indexedFolders(vault, onFolder)) {
-    const prefix = `${vault.root}/${folder.path}/`;
-    const signatures = digests.has(folder.path)
-      ? folder.names.map((name) => signatureOf(statOf(prefix + name)))
-      : undefined;
+  const seen = new Map<string, number[]>();
+  const folders = indexedFolders(vault, (path) => {
+    onFolder(path);
+    if (!digests.has(path)) return undefined;
+    const [prefix, signatures]: [string, number[]] = [`${vault.root}/${path}/`, []];
+    seen.set(path, signatures);
+    return (name) => {
+      const stats = statOf(prefix + name);
+      if (stats?.isDirectory()) return true;
+      signatures.push(signatureOf(stats));
+      return false;
+    };
+  });
+  for (const folder of folders) {
+    const signatures = seen.get(folder.path);
     if (signatures && digestOf(folder, signatures) === digests.get(folder.path)) outdated.delete(folder.path);
     else outdated.set(folder.path, { ...folder, signatures });
   }

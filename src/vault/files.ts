@@ -119,33 +119,38 @@ export function entriesOf(absolute: string): Entry[] {
   });
 }
 
+export interface Walking {
+  isIgnored?: (path: string) => boolean;
+  /**
+   * Called before a folder is listed. A caller that looks at each entry anyway returns a test for folders, which is
+   * then given each name in turn, and the listing is spared their types.
+   */
+  beforeListing?: (path: string) => ((name: string) => boolean) | undefined;
+}
+
 /** Lists a folder and those below it. Hidden names are left out, and symbolic links are listed but never followed. */
-export function* walk(
-  root: string,
-  path: string,
-  isIgnored: (path: string) => boolean,
-  beforeListing?: (path: string) => void,
-  depth = 0,
-): Generator<Folder> {
-  let entries: Entry[];
+export function* walk(root: string, path: string, walking: Walking = {}, depth = 0): Generator<Folder> {
+  const names: string[] = [];
+  const folders: string[] = [];
+  const isShown = (name: string): boolean => !isHiddenName(name) && !walking.isIgnored?.(childPath(path, name));
   try {
     if (depth > MAX_FOLDER_DEPTH)
       throw new WikiError('limit', `it is nested deeper than the limit of ${MAX_FOLDER_DEPTH} folders`);
     if (depth === 0 && path !== '' && lstatSync(`${root}/${path}`).isSymbolicLink()) {
       throw new WikiError('refused', 'it is a symbolic link');
     }
-    beforeListing?.(path);
-    entries = entriesOf(`${root}/${path}`);
+    const isFolder = walking.beforeListing?.(path);
+    if (isFolder) {
+      for (const name of readdirSync(`${root}/${path}`))
+        if (isShown(name)) (isFolder(name) ? folders : names).push(name);
+    } else {
+      for (const entry of entriesOf(`${root}/${path}`))
+        if (isShown(entry.name)) (entry.isDirectory() ? folders : names).push(entry.name);
+    }
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') yield { path, names: [], problem: causeOf(error) };
     return;
   }
-  const names: string[] = [];
-  const folders: string[] = [];
-  for (const entry of entries) {
-    if (isHiddenName(entry.name) || isIgnored(childPath(path, entry.name))) continue;
-    (entry.isDirectory() ? folders : names).push(entry.name);
-  }
   yield { path, names };
-  for (const name of folders) yield* walk(root, childPath(path, name), isIgnored, beforeListing, depth + 1);
+  for (const name of folders) yield* walk(root, childPath(path, name), walking, depth + 1);
 }

@@ -16,7 +16,7 @@ export function isWiki(vault: Vault): boolean {
 
 /** The path of every file that Obsidian shows, also those that llmwiki is told to ignore. */
 export function listVault(root: string): string[] {
-  return [...walk(root, '', () => false)].flatMap(({ path, names }) => names.map((name) => childPath(path, name)));
+  return [...walk(root, '')].flatMap(({ path, names }) => names.map((name) => childPath(path, name)));
 }
 
 const listings = new WeakMap<Draft, string[]>();
