@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openWiki, type Task } from '../src/index.js';
@@ -275,6 +276,12 @@ describe('a stamped source whose page has not arrived', () => {
     here.write({ [there.pathOf('source-march')]: there.page('source-march') });
     expect(await here.wiki.ingest()).toMatchObject({ ingested: [], awaited: 0 });
     expect((await here.wiki.review()).items).toEqual([]);
+  });
+
+  it('is read again at once on the device that made the page, where no sync is bringing it', async () => {
+    const { there } = await stampedOnly();
+    rmSync(`${there.root}/${there.pathOf('source-march')}`);
+    expect((await there.wiki.ingest()).ingested).toEqual([{ raw: 'raw/march.md', slug: 'source-march' }]);
   });
 
   it.each(['review', 'flag', 'name'])('is read again once a person says so by %s', async (way) => {

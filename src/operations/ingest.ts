@@ -9,10 +9,13 @@ import { isAmbiguousDay } from '../memory/dates.js';
 import { BUILTIN } from '../memory/extraction.js';
 import type { Knowledge } from '../memory/knowledge.js';
 import type { FileInfo } from '../memory/library.js';
+import { slugOf } from '../memory/names.js';
 import { isPrivatePath } from '../memory/note.js';
-import { sourceState } from '../memory/source-state.js';
+import { awaitedPage, sourceState } from '../memory/source-state.js';
 import { isRecording } from '../sources/recording-type.js';
 import { extract, extractTaskId, sourcesToRead } from '../tasks/extract.js';
+import { deviceFolder } from '../vault/device.js';
+import { Journal } from '../vault/journal.js';
 import { isModelName, readUserSettings } from '../vault/user-settings.js';
 import type { Draft } from '../wiki/draft.js';
 import { unstamp } from '../wiki/source-page.js';
@@ -62,8 +65,18 @@ function settleRest(draft: Draft, sources: Source[], areNamed: boolean, result: 
   }
 }
 
-function giveUpAwaited(draft: Draft): void {
-  for (const { raw, awaitsPage } of listSources(draft.knowledge)) if (awaitsPage) unstamp(draft, raw.path);
+/** Makes pending again the sources whose pages will not come: all, or those that this device made and no sync is bringing. */
+async function giveUpAwaited(context: IngestContext, isAll: boolean | undefined): Promise<void> {
+  const awaited = await context.read(({ knowledge }) =>
+    knowledge.library.list('raw').filter((raw) => awaitedPage(knowledge, raw)),
+  );
+  if (awaited.length === 0) return;
+  const made = new Set(Journal.read(deviceFolder(context.vault.root), (journal) => journal.madePaths())?.map(slugOf));
+  const gone = awaited.filter(({ stamp }) => isAll || made.has(stamp?.page ?? ''));
+  if (gone.length === 0) return;
+  await context.command.change((draft) => {
+    for (const raw of gone) if (awaitedPage(draft.knowledge, raw)) unstamp(draft, raw.path);
+  }, true);
 }
 
 function dateWarnings(draft: Draft, path: string): string[] {
@@ -168,7 +181,7 @@ async function ingest({ paths: named = [], ...request }: Request, context: Inges
     private: request.private,
   });
   const paths = named.length > 0 ? added.map(({ raw }) => raw) : undefined;
-  if (request.missing) await context.command.change(giveUpAwaited, true);
+  if (!paths) await giveUpAwaited(context, request.missing);
   const { run, isLocal } = isModelName(judge) ? await readByModel(context, { ...request, paths }) : { isLocal: false };
   const sort = (knowledge: Knowledge, sources: Source[]): { own: FileInfo[]; waiting: number } => {
     const open = sourcesToRead(sources, { paths, upgrade }).map(({ raw }) => raw);

@@ -185,6 +185,12 @@ export class Journal {
     return this.healing(() => this.db.all<{ path: string }>(select, id)).map(({ path }) => String(path));
   }
 
+  /** The files that commands in the history made. */
+  madePaths(): string[] {
+    const select = "SELECT DISTINCT path FROM changes WHERE typeof(before) = 'null'";
+    return this.healing(() => this.db.all<{ path: string }>(select)).map(({ path }) => String(path));
+  }
+
   close(): void {
     this.db.close();
   }
