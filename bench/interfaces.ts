@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { openWiki } from '../src/index.js';
 import { serveBuilt } from '../test/viewer.js';
@@ -116,6 +116,8 @@ export function benchInterfacesAt(data: string, pages: keyof typeof SOURCES): Pr
 export async function benchInterfaces(data: string): Promise<Row[]> {
   const prose = await inTemporaryFolder(async (root) => {
     cpSync(join(data, 'vaults', 'agentic-wiki'), root, { recursive: true });
+    // The data may be read-only, and a copy keeps that.
+    for (const path of readdirSync(root, { recursive: true, encoding: 'utf8' })) chmodSync(join(root, path), 0o755);
     // Prose has no claims to rule on.
     await compileWiki(root, data, PROSE_SOURCES);
     return timeAll('agentic-wiki', root, data);

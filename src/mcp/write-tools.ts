@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { WikiError } from '../errors.js';
 import { count, flag, optionalText, text, texts } from '../operations/inputs.js';
-import { counted } from '../operations/operation.js';
 import type { Reader } from '../search/reader.js';
 import { type Tool, tool } from './tool.js';
 
@@ -65,10 +64,11 @@ const wikiIngest = tool({
   async run({ paths: named, focus }, caller) {
     const paths = named && (await caller.read((reader) => named.map((path) => sourcePath(reader, path))));
     const { result, text } = await caller.run('ingest', { paths, focus });
-    const { remaining } = (await caller.run('tasks', { limit: 0 })).result;
+    // Counting the tasks would read the whole vault.
+    const mayBeDue = result.waiting + result.ingested.length > 0;
     return {
       text,
-      advice: remaining > 0 ? `Due for you: ${counted(remaining, 'task')}. Call wiki_tasks.` : undefined,
+      advice: mayBeDue ? 'Call wiki_tasks for what is left to your judgement.' : undefined,
       failed: result.failed.length > 0 && result.ingested.length === 0,
     };
   },
