@@ -320,3 +320,9 @@ test('takes neither a claim twice nor a topic from the title of minutes whose su
   expect(claims(body, { title: '통화' })).toEqual([`개발자: ${said}`, '배포 계획을 보낸다.']);
   expect(names(body, { title: '통화' })).not.toContain('통화');
 });
+
+test('a name in quotation marks does not keep the closing one before its particle', () => {
+  const body = '한국표준질병사인분류(이하 ‘KCD’라 함)는 통계청이 고시한다. 코로나19는 ‘KCD’에서 U코드로 분류된다.';
+  expect(names(body)).toContain('KCD');
+  expect(names(body).join()).not.toContain('’');
+});

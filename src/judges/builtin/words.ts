@@ -14,7 +14,8 @@ export interface Word {
 export const HANGUL = /[가-힣]/;
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/u;
 
-const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:[.'’_&][\p{L}\p{N}]+)*(?:[+#]+[가-힣]*)?/gu;
+/** Before Hangul an apostrophe closes a quotation, and what follows is a particle. */
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:[._&]|['’](?![가-힣]))[\p{L}\p{N}]+)*(?:[+#]+[가-힣]*)?/gu;
 const PARTICLE =
   /(?<=.)(?:(?:에서|에게|으로|로|에|와|과|부터|까지|보다|만)(?:부터|서|써)?[는도의은]?|이라는|이라고|라는|라고|이란|처럼|이었다|입니다|이다|이며|이고|였다|[은는이가을를의도란])$/;
 const segmenter = new Intl.Segmenter('ja', { granularity: 'word' });
