@@ -102,7 +102,8 @@ export const KEYS = {
       | 'open'
       | 'view'
       | 'unexplained'
-      | 'doubled',
+      | 'doubled'
+      | 'troubled',
   ): string => `flag:${flag}`,
 };
 
@@ -250,6 +251,7 @@ export function keysOf(info: FileInfo, note: Note | undefined): Set<string> {
   const keys = new Set([KEYS.file(info.path)]);
   if (info.confidential) keys.add(KEYS.flag('confidential'));
   if (info.area === 'page') keys.add(KEYS.part(cataloguePart(info))).add(KEYS.type(info.type));
+  if (info.area === 'page' && (info.problem || isConflictCopy(info.path))) keys.add(KEYS.flag('troubled'));
   // A conflict copy can be searched, but is never evidence and never answers to a topic's name.
   if (!note || isConflictCopy(info.path)) return keys;
   for (const link of note.links) if (link.target) keys.add(KEYS.link(link.target));

@@ -5,7 +5,7 @@ import type { Reader } from '../search/reader.js';
 import { type Location, openVault, REVIEW_FILE } from '../vault/vault.js';
 import { HOME_MAP, rowsOfMap } from '../wiki/maps.js';
 import { Workspace } from '../wiki/workspace.js';
-import { statusOf } from './status.js';
+import { upkeepOf } from './status.js';
 
 const OPENING = 'Due in this llmwiki vault. Mention it to the person in one line, and start none of it unasked.';
 
@@ -26,8 +26,9 @@ function mapsDue({ knowledge }: Reader): Due {
 }
 
 function whatIsDue(reader: Reader): Due[] {
-  const { pages, due, recordings, conflicts, unreadable } = statusOf(reader);
-  const hasKnowledge = pages.L2 + pages.L3 + pages.L4 > 0;
+  const { due, recordings, conflicts, unreadable } = upkeepOf(reader);
+  const { index } = reader;
+  const hasKnowledge = index.pageCount > index.idsOf(KEYS.type('moc')).size + index.idsOf(KEYS.type('working')).size;
   const all: Due[] = [
     ['New or changed sources', due.tasks.extract, 'wiki-ingest'],
     ['New recordings', recordings.filter(({ state }) => state === 'new').length, 'meeting-minutes'],

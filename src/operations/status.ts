@@ -97,23 +97,27 @@ function dueOf(reader: Reader, raw: RawStatus[], recordings: RecordingStatus[]):
   };
 }
 
-export function statusOf(reader: Reader): Status {
-  const { knowledge, index, audience } = reader;
-  const all = index.list('page').filter((page) => audience.private || !page.confidential);
-  const pages: Status['pages'] = { L1: 0, L2: 0, L3: 0, L4: 0, maps: 0 };
-  for (const page of all) pages[tierOf(page.type)]++;
+/** All of a status that can be told without listing every page. */
+export function upkeepOf(reader: Reader): Omit<Status, 'pages'> {
+  const { knowledge, index } = reader;
   const sources = listSources(knowledge).filter(({ raw }) => !reader.isWithheld(raw));
   const raw = rawStatuses(reader, sources);
   const recordings = recordingStates(reader);
-  const visible = all.filter((page) => (page.problem || isConflictCopy(page.path)) && !reader.isWithheld(page));
+  const visible = index.lookup(KEYS.flag('troubled')).filter((page) => !reader.isWithheld(page));
   return {
-    pages,
     raw,
     recordings,
     due: dueOf(reader, raw, recordings),
     conflicts: [...sources.map((source) => source.raw), ...visible].map(({ path }) => path).filter(isConflictCopy),
     unreadable: visible.flatMap(({ path, problem }) => (problem ? [{ path, reason: problem }] : [])),
   };
+}
+
+export function statusOf(reader: Reader): Status {
+  const pages: Status['pages'] = { L1: 0, L2: 0, L3: 0, L4: 0, maps: 0 };
+  for (const page of reader.index.list('page'))
+    if (reader.audience.private || !page.confidential) pages[tierOf(page.type)]++;
+  return { pages, ...upkeepOf(reader) };
 }
 
 function recordingLines(recordings: RecordingStatus[]): string[] {

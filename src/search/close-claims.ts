@@ -23,10 +23,21 @@ const SEARCHED_CHUNKS = 16;
 /** Pages that are looked at and hold no acceptable claim, such as later ones, count for this much of a page. */
 const EMPTY_PAGE_COST = 0.1;
 
+const COMMON_FROM = 300;
+const LEAST_SEARCHED_TERMS = 5;
+
 const claimTerms = new WeakMap<Claim, Set<string>>();
 
 function termsOfClaim(claim: Claim): Set<string> {
   return remembered(claimTerms, claim, () => new Set(termsOf(claim.text)));
+}
+
+/** Words that many pages hold take most of a search's time, and say little of where a close claim is. */
+function searchedTerms(terms: QueryTerm[]): QueryTerm[] {
+  // A word that only the claim's own page holds leads nowhere, so it does not count among the few that always stay.
+  const shared = terms.map(({ frequency }) => frequency).filter((frequency) => frequency > 1);
+  const kept = shared.sort((a, b) => a - b)[LEAST_SEARCHED_TERMS - 1] ?? Number.POSITIVE_INFINITY;
+  return terms.filter(({ frequency }) => frequency <= Math.max(COMMON_FROM, kept));
 }
 
 /** The claims on other pages that are closest in wording to a claim, the closest first. */
@@ -43,7 +54,7 @@ export function closeClaims(
   const size = (terms: Iterable<string>): number => [...terms].reduce((sum, term) => sum + weighed(term).weight, 0);
   const own = termsOfClaim(claim);
   const ownSize = size(own);
-  const matches = new Matches(index.store, [...own].map(weighed));
+  const matches = new Matches(index.store, searchedTerms([...own].map(weighed)));
   const found: CloseClaim[] = [];
   let spent = 0;
   for (const id of matches.files(hiddenFlags(reader) | RAW_ENTRY)) {
