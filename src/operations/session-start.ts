@@ -28,7 +28,10 @@ function mapsDue({ knowledge }: Reader): Due {
 function whatIsDue(reader: Reader): Due[] {
   const { due, recordings, conflicts, unreadable } = upkeepOf(reader);
   const { index } = reader;
-  const hasKnowledge = index.pageCount > index.idsOf(KEYS.type('moc')).size + index.idsOf(KEYS.type('working')).size;
+  const others = [KEYS.type('moc'), KEYS.type('working'), KEYS.flag('confidential')].flatMap((key) =>
+    index.lookup(key),
+  );
+  const hasKnowledge = index.pageCount > new Set(others.filter(({ area }) => area === 'page')).size;
   const all: Due[] = [
     ['New or changed sources', due.tasks.extract, 'wiki-ingest'],
     ['New recordings', recordings.filter(({ state }) => state === 'new').length, 'meeting-minutes'],
