@@ -5,7 +5,7 @@ import { makeVault, type TestVault } from './vault.js';
 import { compared, IS_THOROUGH, TODAY } from './writing-commands.js';
 
 /** Each of the few in the quick form has found a fault. */
-const SEEDS = IS_THOROUGH ? Array.from({ length: 200 }, (_, at) => at + 1) : [63, 81, 93, 101, 109, 124, 162];
+const SEEDS = IS_THOROUGH ? Array.from({ length: 200 }, (_, at) => at + 1) : [1, 63, 81, 93, 101, 109, 124, 162];
 const STEPS = 40;
 const REVIEW = '_workspace/needs-confirm.md';
 const TOPICS = ['Checkout API', 'Price Cache', 'Order Queue', '결제 대행사'];
@@ -15,6 +15,9 @@ const FORMS = [
   (topic: string) => `The ${topic} is a service that the shop runs.`,
   (topic: string) => `Someone must review the ${topic}.`,
 ];
+
+/** The log only grows, and git must go on ignoring a file for as long as a person's mark is on it. */
+const NOT_UNDONE = ['log.md', 'raw/.gitignore', 'wiki/.gitignore'];
 
 /** A vault with what a person has put into it, and a seeded source of choices. */
 class World {
@@ -205,7 +208,7 @@ function unticked(files: Record<string, string>) {
 
 async function play(world: World) {
   const { vault, story } = world;
-  const state = () => vault.snapshot(['log.md']);
+  const state = () => vault.snapshot(NOT_UNDONE);
   // What a person typed changes a view only when it is next computed.
   let isTypedIn = false;
   for (const name of [
