@@ -52,11 +52,15 @@ export function sourceState(knowledge: Knowledge, raw: FileInfo): SourceState {
   };
 }
 
+/** Whether the page that a stamp names is in the vault. The harness leaves out the prefix. */
+export function hasStampedPage(knowledge: Knowledge, page: string): boolean {
+  return [page, `source-${page}`].some((name) => knowledge.resolve(name)?.area === 'page');
+}
+
 /** The page that a stamp says was made of a source, where it is absent. Sync may deliver the stamp first. */
 export function awaitedPage(knowledge: Knowledge, raw: FileInfo): string | undefined {
   const { page = '', status } = raw.stamp ?? {};
-  const isAbsent =
-    page && status === 'done' && ![page, `source-${page}`].some((name) => knowledge.resolve(name)?.area === 'page');
+  const isAbsent = page && status === 'done' && !hasStampedPage(knowledge, page);
   return isAbsent && sourceState(knowledge, raw).state === 'pending' ? page : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../counting.js';
 import { type Bucket, bucketOf, COUNT_MASK, ENTRY_SHIFT, forEachTerm } from './postings.js';
 import { analyseStretch } from './terms.js';
 import { WordTable } from './word-table.js';
@@ -55,12 +56,7 @@ export class SegmentBuilder {
     const { log, size } = this;
     const counts = new Uint32Array(this.ids.size);
     for (let at = 0; at < size * 2; at += 2) (counts[log[at] as number] as number)++;
-    const members = new Map<string, string[]>();
-    for (const term of this.ids.keys()) {
-      const name = bucketOf(term);
-      const terms = members.get(name) ?? [];
-      if (terms.push(term) === 1) members.set(name, terms);
-    }
+    const members = groupBy([...this.ids.keys()], bucketOf);
     const sorted = new Uint32Array(size);
     const next = new Uint32Array(this.ids.size);
     let end = 0;

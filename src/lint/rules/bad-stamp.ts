@@ -1,3 +1,4 @@
+import { hasStampedPage } from '../../memory/source-state.js';
 import { stamp } from '../../wiki/source-page.js';
 import type { Source } from '../../wiki/sources.js';
 import type { Flaw, Rule } from '../rule.js';
@@ -12,7 +13,7 @@ function faultOf({ knowledge }: Survey, { raw }: Source): { key: string; message
     return { key: 'ingest_status', message: `ingest_status is "${status}", not one of ${STATES.join(', ')}` };
   if (status !== 'done') return undefined;
   if (!page) return { key: 'ingest_status', message: 'stamped as done, but wiki_source names no page' };
-  const exists = [page, `source-${page}`].some((name) => knowledge.resolve(name)?.area === 'page');
+  const exists = hasStampedPage(knowledge, page);
   return exists ? undefined : { key: 'wiki_source', message: `stamped as done, but there is no page ${page}` };
 }
 
